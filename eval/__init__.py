@@ -1,0 +1,1 @@
+"""Benchmarks, experiments, ablations and the report."""

@@ -1,0 +1,30 @@
+"""What a benchmark is, and what it hands back for one model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from funcsem.model import Model
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One metric of one method, item by item, so that statistics can resample the items."""
+
+    method: str
+    metric: str
+    items: Sequence[str]  # a label for each pair or concept: the same list for every model
+    scores: np.ndarray  # NaN where the model does not cover the item
+    gold: np.ndarray | None = None  # without it, the metric is the mean of `scores`
+    missing: Sequence[str] = ()  # the words that the model lacks
+    notes: dict[str, Any] = field(default_factory=dict)  # extra keys for the results row
+    examples: list[dict[str, Any]] = field(default_factory=list)  # for the report alone
+
+
+class Benchmark(Protocol):
+    name: str
+
+    def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        """Score each of `methods` that applies. `peers` are all the models being compared."""

@@ -1,0 +1,1 @@
+"""FoLDS: complex count vectors from a fuzzy model world."""

@@ -1,0 +1,1 @@
+"""Functional Distributional Semantics: the model, its samplers and its queries."""

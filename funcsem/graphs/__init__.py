@@ -1,0 +1,1 @@
+"""Graphs, their formats and logic, and the stored corpus."""

@@ -1,0 +1,25 @@
+"""Opening a trained model."""
+
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from funcsem.errors import FuncsemError
+from funcsem.model import Model
+from funcsem.storage import Stored
+
+
+def load(path: str | Path) -> Model:
+    """Open a model directory, or a word2vec or GloVe file."""
+    path = Path(path)
+    if path.is_file():
+        from funcsem.vector_files import read_vectors
+
+        return read_vectors(path)
+    stored = Stored.open(path, "model")
+    classes = entry_points(group="funcsem.models")
+    kind = stored.manifest["model"]
+    if kind not in classes.names:
+        raise FuncsemError(f"{path} is a {kind!r} model. Install the package that provides it.")
+    model: Model = classes[kind].load().restore(stored)
+    model.name, model.stored = stored.path.name, stored
+    return model

@@ -1,0 +1,70 @@
+"""Cosine similarity with the post-processing that every model is offered."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field
+
+from funcsem.settings import Settings
+from funcsem.storage import Draft, Stored
+
+# Hubs are nearly always frequent words, so only those are searched for a word's neighbours.
+_HUB_CANDIDATES = 10_000
+_BLOCK = 2048
+
+
+class SpaceSettings(Settings):
+    centre: bool = Field(False, description="Subtract the mean of the unit vectors")
+    csls: int = Field(0, ge=0, description="Neighbours in the hubness correction; 0 for none")
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(norms > 0, norms, 1)
+
+
+def _hubness(units: np.ndarray, counts: np.ndarray, neighbours: int) -> np.ndarray:
+    """Each word's mean cosine to its nearest other words."""
+    candidates = np.argsort(-counts, kind="stable")[:_HUB_CANDIDATES]
+    neighbours = min(neighbours, len(candidates) - 1)
+    hubness = np.zeros(len(units), np.float32)
+    if neighbours < 1:
+        return hubness
+    reference = units[candidates].T.copy()
+    for start in range(0, len(units), _BLOCK):
+        cosines = units[start : start + _BLOCK] @ reference
+        own = np.flatnonzero((candidates >= start) & (candidates < start + _BLOCK))
+        cosines[candidates[own] - start, own] = -1
+        cosines.partition(-neighbours, axis=1)
+        hubness[start : start + _BLOCK] = cosines[:, -neighbours:].mean(axis=1)
+    return hubness
+
+
+@dataclass(frozen=True)
+class Space:
+    """Similarity is the cosine less the mean hubness of the two words (half of CSLS)."""
+
+    units: np.ndarray
+    hubness: np.ndarray
+
+    @classmethod
+    def build(cls, vectors: np.ndarray, counts: np.ndarray, settings: SpaceSettings) -> "Space":
+        units = unit_rows(np.asarray(vectors, dtype=np.float32))
+        if settings.centre:
+            units = unit_rows(units - units.mean(axis=0))
+        return cls(units, _hubness(units, counts, settings.csls))
+
+    @classmethod
+    def load(cls, stored: Stored) -> "Space":
+        return cls(stored.array("units"), stored.array("hubness"))
+
+    def save(self, draft: Draft) -> None:
+        draft.save_array("units", self.units)
+        draft.save_array("hubness", self.hubness)
+
+    def matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        if 2 * len(columns) > len(self.units):  # cheaper than copying most of the table
+            cosines = (self.units[rows] @ self.units.T)[:, columns]
+        else:
+            cosines = self.units[rows] @ self.units[columns].T
+        return cosines - (self.hubness[rows, None] + self.hubness[columns]) / 2

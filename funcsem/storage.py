@@ -1,0 +1,230 @@
+"""Stored directories: a JSON manifest beside checksummed files, made whole or not at all."""
+
+import hashlib
+import json
+import os
+import platform
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from funcsem.errors import FuncsemError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+_DRAFT_SUFFIX = ".funcsem-partial"
+_LOCK = ".lock"
+_RECIPE = ".recipe"
+_SCRATCH = "scratch"
+_LIBRARIES = ("funcsem", "numpy", "scipy", "polars", "jax", "gensim", "pydelphin")
+
+
+def fingerprint(value: Any) -> str:
+    """A stable digest of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def _crc32(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def _files_under(folder: Path) -> list[str]:
+    """Relative names, without the hidden files that we and file managers leave."""
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    hidden = (_LOCK, _RECIPE, ".DS_Store")
+    return sorted(path.relative_to(folder).as_posix() for path in paths if path.name not in hidden)
+
+
+def _seal(manifest: dict[str, Any]) -> str:
+    return fingerprint({key: value for key, value in manifest.items() if key != "seal"})
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A whole stored directory. Each file is checked against the manifest as it is opened."""
+
+    path: Path
+    manifest: dict[str, Any]
+
+    @classmethod
+    def open(cls, path: str | Path, kind: str) -> "Stored":
+        path = Path(path).absolute()
+        if not (path / MANIFEST).is_file():
+            if _draft_path(path).exists():
+                raise FuncsemError(f"The {kind} {path} was not finished. Run its command again.")
+            problem = f"it has no {MANIFEST}" if path.exists() else "it does not exist"
+            raise FuncsemError(f"{path} is not a funcsem {kind}: {problem}.")
+        damaged = FuncsemError(f"{path / MANIFEST} is damaged. Delete the {kind} and remake it.")
+        try:
+            manifest = json.loads((path / MANIFEST).read_bytes())
+            if manifest["format"] > FORMAT:
+                raise FuncsemError(
+                    f"{path} has format {manifest['format']}, and this funcsem reads up to "
+                    f"{FORMAT}. Upgrade funcsem."
+                )
+            if manifest["seal"] != _seal(manifest):
+                raise damaged
+        except (ValueError, KeyError, TypeError):
+            raise damaged from None
+        if manifest["kind"] != kind:
+            raise FuncsemError(f"{path} is a {manifest['kind']}, and a {kind} is needed here.")
+        return cls(path, manifest)
+
+    @property
+    def checksum(self) -> str:
+        """Identifies the content, whatever the path or the time of making."""
+        return fingerprint(self.manifest["files"])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.manifest["files"]
+
+    def file(self, name: str) -> Path:
+        path = self.path / name
+        if not path.is_file() or _crc32(path) != self.manifest["files"].get(name):
+            raise FuncsemError(
+                f"{path} is missing or damaged. Delete the {self.manifest['kind']} and remake it."
+            )
+        return path
+
+    def array(self, name: str) -> np.ndarray:
+        """The array in `NAME.npy`, mapped from disk."""
+        return np.asarray(np.load(self.file(f"{name}.npy"), mmap_mode="r", allow_pickle=False))
+
+    def verify(self) -> None:
+        for name in self.manifest["files"]:
+            self.file(name)
+
+
+@dataclass
+class Draft:
+    """A directory being written. `details` go into its manifest."""
+
+    path: Path
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def scratch(self) -> Path:
+        """For files that let an interrupted job resume. Removed once the job is whole."""
+        (self.path / _SCRATCH).mkdir(exist_ok=True)
+        return self.path / _SCRATCH
+
+    def save_array(self, name: str, array: np.ndarray) -> None:
+        np.save(self.path / f"{name}.npy", array, allow_pickle=False)
+
+
+def _draft_path(target: Path) -> Path:
+    return target.parent / (target.name + _DRAFT_SUFFIX)
+
+
+def _refuse_foreign(target: Path, kind: str) -> None:
+    """Raise unless replacing `target` would lose nothing but an earlier `kind` of ours."""
+    if not target.exists() or (target.is_dir() and not any(target.iterdir())):
+        return
+    try:
+        ours = {MANIFEST, *Stored.open(target, kind).manifest["files"]}
+    except FuncsemError:
+        raise FuncsemError(
+            f"{target} exists and is not a {kind} that this funcsem can replace. "
+            "Choose another output folder, or delete that one yourself."
+        ) from None
+    if foreign := [name for name in _files_under(target) if name not in ours]:
+        raise FuncsemError(
+            f"{target} holds {foreign[0]}, which funcsem did not make. "
+            "Move it, or choose another output folder."
+        )
+
+
+def _clear(folder: Path) -> None:
+    for path in folder.iterdir():
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif path.name != _LOCK:
+            path.unlink()
+
+
+def _publish(draft: Draft, target: Path, kind: str) -> None:
+    shutil.rmtree(draft.scratch)
+    files = {name: _crc32(draft.path / name) for name in _files_under(draft.path)}
+    files.pop(MANIFEST, None)
+    manifest = {"format": FORMAT, "kind": kind, **draft.details}
+    manifest = json.loads(json.dumps(manifest | {"versions": versions(), "files": files}))
+    manifest["seal"] = _seal(manifest)
+    (draft.path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+    _refuse_foreign(target, kind)
+    (draft.path / _RECIPE).unlink()
+    # The old copy moves aside first, so that no moment leaves a half-deleted one in place.
+    if target.exists():
+        target.rename(draft.scratch / "replaced")
+    draft.path.rename(target)
+    shutil.rmtree(target / _SCRATCH, ignore_errors=True)
+    (target / _LOCK).unlink(missing_ok=True)
+
+
+@contextmanager
+def drafting(target: str | Path, kind: str, recipe: str) -> Iterator[Draft]:
+    """Write `target` under a temporary name, and rename it when the block ends without error.
+
+    `recipe` is the fingerprint of everything that decides the content. What an interrupted job
+    with the same recipe left in the draft is kept, so that the caller can resume.
+    """
+    target = Path(target).resolve()
+    if target == Path.cwd():
+        raise FuncsemError(f"A {kind} needs a folder of its own, not the working folder.")
+    _refuse_foreign(target, kind)
+    draft = Draft(_draft_path(target), {"recipe": recipe})
+    draft.path.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(draft.path / _LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise FuncsemError(f"Another funcsem is writing {target}. Wait for it to end.") from None
+    try:
+        marker = draft.path / _RECIPE
+        if not marker.exists() or marker.read_bytes() != recipe.encode():
+            _clear(draft.path)
+            marker.write_bytes(recipe.encode())
+        yield draft
+        _publish(draft, target, kind)
+    finally:
+        lock.release()
+        if draft.path.exists() and not _files_under(draft.path):
+            shutil.rmtree(draft.path)
+
+
+def is_current(target: str | Path, kind: str, recipe: str) -> bool:
+    """Whether `target` is whole and was made by this recipe."""
+    try:
+        stored = Stored.open(target, kind)
+        if stored.manifest["recipe"] != recipe:
+            return False
+        stored.verify()
+    except FuncsemError:
+        return False
+    return True
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that becomes the single file `path` when the block ends without error."""
+    temporary = path.with_name(f".{path.name}.{os.getpid()}{_DRAFT_SUFFIX}")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -1,0 +1,22 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Out = Annotated[Path, typer.Option("--out", help="The folder to write.")]
+ModelPath = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="A model folder, or a word2vec or GloVe file.")
+]
+Assignments = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")
+]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="Local processes. The default is one a core.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
+]
+Top = Annotated[int, typer.Option("--top", "-n", min=1, help="How many to list.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
