@@ -1,0 +1,120 @@
+"""The graph under construction, beside the tree that it is made from."""
+
+from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS
+from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
+from funcsem.graphs.graph import NO_NODE, PLURAL, Link, Node
+
+# A named tuple's own constructor is Python code, and three times slower.
+_new = tuple.__new__
+
+
+class Builder:
+    """Tokens and nodes are both numbers. Token 0 and `NO_NODE` stand for "none"."""
+
+    __slots__ = (
+        "antecedent",
+        "children",
+        "conjunctions",
+        "conjuncts",
+        "entities",
+        "events",
+        "forms",
+        "lemmas",
+        "links",
+        "nodes",
+        "phrases",
+        "question",
+        "relations",
+        "starts",
+        "tags",
+    )
+
+    def __init__(self, tree: Tree) -> None:
+        self.forms, self.lemmas, self.tags = tree.forms, tree.lemmas, tree.tags
+        self.relations, self.starts = tree.relations, tree.starts
+        self.question = tree.text.rstrip("\"”') ").endswith("?")
+        self.nodes: list[Node] = []
+        self.links: list[Link] = []
+        self.entities: dict[int, int] = {}  # a nominal token's own node
+        self.phrases: dict[int, int] = {}  # the same, or the conjunction of the list that it opens
+        self.events: dict[int, int] = {}  # a clause's main predicate
+        self.antecedent = NO_NODE  # what a relative pronoun stands for, until one is met
+        self.conjuncts: dict[int, list[int]] = {}  # the first of a list to the others
+        self.conjunctions: dict[int, list[int]] = {}  # the first of a list to its "and"s and "or"s
+        self.children: list[list[int]] = [[] for _ in tree.heads]  # the other dependents
+        self._sort_dependents(tree.heads)
+
+    def _sort_dependents(self, heads: list[int]) -> None:
+        children, relations, tags = self.children, self.relations, self.tags
+        openers: dict[int, int] = {}
+        for token, relation in enumerate(relations):
+            head = heads[token]
+            if tags[token] in PUNCTUATION and (relation == "punct" or not token):
+                continue
+            if relation == "conj" and 0 < head < token:
+                openers[token] = opener = openers.get(head, head)
+                self.conjuncts.setdefault(opener, []).append(token)
+            elif relation == "cc":
+                self.conjunctions.setdefault(openers.get(head, head), []).append(token)
+            else:
+                children[head].append(token)
+
+    def node(
+        self,
+        token: int,
+        lemma: str,
+        pos: str = "",
+        sense: str = "",
+        sort: str = "e",
+        features: int = 0,
+        constant: str = "",
+    ) -> int:
+        start = self.starts[token]
+        end = start + len(self.forms[token])
+        nodes = self.nodes
+        nodes.append(_new(Node, (lemma, pos, sense, constant, sort, features, start, end)))
+        return len(nodes) - 1
+
+    def link(self, source: int, target: int, role: str, post: str) -> None:
+        if target != NO_NODE:
+            self.links.append(_new(Link, (source, target, role, post)))
+
+    def quantify(self, token: int, entity: int, lemma: str, pos: str = "", sense: str = "") -> int:
+        quantifier = self.node(token, lemma, pos, sense, "")
+        self.links.append(_new(Link, (quantifier, entity, "RSTR", "H")))
+        return quantifier
+
+    def relate(self, token: int, predicate: str, head: int, other: int) -> None:
+        """Modify `head` by one of the grammar's two-place predicates."""
+        relation = self.node(token, predicate)
+        self.link(relation, head, "ARG1", "EQ")
+        self.link(relation, other, "ARG2", "NEQ")
+
+    def child(self, token: int, relation: str) -> int:
+        for child in self.children[token]:
+            if self.relations[child] == relation:
+                return child
+        return 0
+
+    def members(self, token: int) -> list[int]:
+        """The list that a token opens, which is mostly the token alone."""
+        return [token, *self.conjuncts.get(token, ())]
+
+    def conjoin(self, opener: int, tokens: list[int], nodes: list[int], sort: str = "e") -> int:
+        """Join the nodes of some of a list's members from the right: A, (B and C)."""
+        joined = nodes[-1]
+        words = self.conjunctions.get(opener, ())
+        post, features = ("NEQ", PLURAL) if sort == "x" else ("EQ", 0)
+        for at in range(len(nodes) - 2, -1, -1):
+            word = next((w for w in words if tokens[at] < w < tokens[at + 1]), 0)
+            if word:
+                lemma = CONJUNCTIONS.get(self.lemmas[word], "and")
+                conjunction = self.node(word, lemma, "c", "", sort, features)
+            else:
+                conjunction = self.node(tokens[at + 1], "implicit_conj", "", "", sort, features)
+            self.link(conjunction, nodes[at], "ARG1", post)
+            self.link(conjunction, joined, "ARG2", post)
+            if at and sort == "x":
+                self.quantify(tokens[at], conjunction, "udef_q")
+            joined = conjunction
+        return joined

@@ -1,0 +1,157 @@
+"""Clauses: how they are joined, embedded, negated and qualified."""
+
+from funcsem.errors import BadRecord
+from funcsem.graphs.dependencies import lexicon, modifiers, nominals, verbs
+from funcsem.graphs.dependencies.builder import Builder
+from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SECOND_PERSON, Graph
+
+_NONFINITE = frozenset(("VB", "VBN", "VBG"))
+
+
+def utterance(b: Builder) -> Graph:
+    roots = b.children[0]
+    if not roots:
+        raise BadRecord("no words", "the sentence is only punctuation")
+    tops = [_root(b, root) for root in roots]
+    top = b.conjoin(0, roots, tops) if len(tops) > 1 else tops[0]
+    return Graph(b.nodes, b.links, top, b.events.get(roots[0], top))
+
+
+def _root(b: Builder, token: int) -> int:
+    mood = QUESTION if b.question else 0
+    if not is_clause(b, token):
+        node = b.node(token, "unknown", features=mood)
+        if b.tags[token] == "IN":
+            modifiers.prepositions(b, token, node, "EQ")
+        else:
+            b.link(node, nominals.nominal(b, token), "ARG", "NEQ")
+        return node
+    if (
+        b.tags[token] == "VB"
+        and not mood
+        and not any(
+            b.relations[c] in verbs.SUBJECTS or b.tags[c] in ("TO", "MD") for c in b.children[token]
+        )
+    ):
+        addressee = b.node(token, "pron", "", "", "x", SECOND_PERSON)
+        return clause(b, token, addressee, COMMAND)
+    return clause(b, token, NO_NODE, mood)
+
+
+def is_clause(b: Builder, token: int) -> bool:
+    return b.tags[token].startswith(("V", "MD")) or any(
+        b.relations[child] in verbs.SUBJECTS for child in b.children[token]
+    )
+
+
+def clause(b: Builder, token: int, subject: int = NO_NODE, mood: int = 0) -> int:
+    """A clause or a list of them, about `subject` unless it has its own. Returns its top node."""
+    if token not in b.conjuncts:
+        return single_clause(b, token, subject, mood)
+    # Each group shares its first verb's auxiliaries: "cannot swim or fly".
+    groups: list[list[verbs.Frame]] = []
+    for member in b.members(token):
+        frame = verbs.Frame(b, member, subject, mood)
+        if groups and frame.is_bare and _continues(b, member, groups[-1][0]):
+            frame.follow(groups[-1][0])
+            groups[-1].append(frame)
+        else:
+            groups.append([frame])
+        subject = frame.subject
+    first = groups[0][0]
+    fronted = [child for child in first.subordinates if child < token]
+    first.subordinates = first.subordinates[len(fronted) :]
+    tops = []
+    for group in groups:
+        verbs.share_object(b, group)
+        nodes = [group[0].build(), *(_scoped(b, f, f.build()) for f in group[1:])]
+        tops.append(_scoped(b, group[0], b.conjoin(token, [f.token for f in group], nodes)))
+    top = b.conjoin(token, [group[0].token for group in groups], tops)
+    for child in reversed(fronted):
+        top = _subordinate(b, child, top, mood)
+    return top
+
+
+def _continues(b: Builder, token: int, first: verbs.Frame) -> bool:
+    if b.tags[token] == b.tags[first.token]:
+        return b.tags[token] in _NONFINITE or not first.operators
+    return b.tags[token] == "VBN" or b.tags[token] == "VB"
+
+
+def single_clause(b: Builder, token: int, subject: int = NO_NODE, mood: int = 0) -> int:
+    frame = verbs.Frame(b, token, subject, mood)
+    return _scoped(b, frame, frame.build())
+
+
+def _scoped(b: Builder, frame: verbs.Frame, top: int) -> int:
+    """Put a predication under its negations, modals and subordinate clauses."""
+    for token in reversed(frame.operators):
+        lemma = b.lemmas[token]
+        if lemma in lexicon.NEGATIONS:
+            operator = b.node(token, "neg")
+        elif lemma in lexicon.MODALS:
+            operator = b.node(token, lexicon.MODALS[lemma], "v", "modal", "e", frame.features)
+        else:
+            operator = b.node(token, lexicon.adjective_of(lemma), "a")
+        b.link(operator, top, "ARG1", "H")
+        top = operator
+    for token in reversed(frame.subordinates):
+        top = _subordinate(b, token, top, frame.features & (QUESTION | COMMAND))
+    return top
+
+
+def _subordinate(b: Builder, token: int, main: int, mood: int) -> int:
+    marker = next(
+        (c for c in b.children[token] if b.relations[c] == "mark" or b.tags[c] in ("WRB", "TO")), 0
+    )
+    lemma = b.lemmas[marker]
+    if b.relations[token] != "advcl" and (not marker or lemma == "that"):
+        return b.conjoin(0, [token, token], [main, clause(b, token)])
+    if b.child(token, "aux") and b.tags[b.child(token, "aux")] == "TO":
+        node = b.node(marker, "in+order+to", "x")
+    elif marker:
+        node = b.node(marker, lemma, "x", "then" if lemma == "if" else "")
+    else:
+        node = b.node(token, "subord")
+    b.link(node, main, "ARG1", "H")
+    b.link(node, clause(b, token), "ARG2", "H")
+    return node
+
+
+def predicate(b: Builder, token: int, subject: int, post: str, features: int = 0) -> int:
+    """What is said of `subject`, by a word of any class."""
+    tag = b.tags[token]
+    if tag == "IN" or tag == "TO" or b.relations[token] == "prep":
+        return modifiers.preposition(b, token, subject, post, features)
+    if tag.startswith(("J", "R")) and not b.child(token, "det"):
+        return modifiers.adjective(b, token, subject, post, features)
+    if is_clause(b, token):
+        return single_clause(b, token, subject)
+    node = b.node(token, "be", "v", "id", "e", features)
+    b.link(node, subject, "ARG1", post)
+    b.link(node, nominals.single(b, token), "ARG2", "NEQ")
+    return node
+
+
+def relative_clause(b: Builder, token: int, noun: int) -> None:
+    """A clause that modifies a noun, with or without a relative pronoun."""
+    has_subject = any(b.relations[child] in verbs.SUBJECTS for child in b.children[token])
+    if has_subject and b.relations[token] != "relcl":  # "the idea that dogs bark"
+        b.link(noun, clause(b, token), "ARG1", "H")
+        return
+    outer, first_link = b.antecedent, len(b.links)
+    b.antecedent = noun if has_subject else NO_NODE
+    top = clause(b, token, noun)
+    b.antecedent = outer
+    # The clause joins the noun's scope: by an argument if it can, and otherwise by MOD.
+    scope, joined = {top}, False
+    links = b.links
+    for source, target, _, post in reversed(links[first_link:]):
+        if post == "EQ" and (source in scope or target in scope):
+            scope.update((source, target))
+    for at in range(first_link, len(links)):
+        link = links[at]
+        if link.target == noun and link.source in scope:
+            links[at], joined = link._replace(post="EQ"), True
+    if not joined:
+        b.link(top, noun, "MOD", "EQ")

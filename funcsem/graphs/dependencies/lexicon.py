@@ -1,0 +1,125 @@
+"""The English words that the ERG treats specially, and the predicates that it gives them."""
+
+from funcsem.graphs.graph import (
+    FEMININE,
+    FIRST_PERSON,
+    MASCULINE,
+    NEUTER,
+    PLURAL,
+    REFLEXIVE,
+    SECOND_PERSON,
+    SINGULAR,
+)
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _numbered(text: str, first: int = 1, step: int = 1) -> dict[str, str]:
+    return {word: str(first + step * at) for at, word in enumerate(text.split())}
+
+
+PRONOUNS = {
+    form: features | (REFLEXIVE if "sel" in form else 0)
+    for forms, features in {
+        "i me my mine myself": SINGULAR | FIRST_PERSON,
+        "we us our ours ourselves 's": PLURAL | FIRST_PERSON,
+        "you your yours yourself yourselves": SECOND_PERSON,
+        "he him his himself": SINGULAR | MASCULINE,
+        "she her hers herself": SINGULAR | FEMININE,
+        "it its itself": SINGULAR | NEUTER,
+        "they them their theirs themselves": PLURAL,
+    }.items()
+    for form in forms.split()
+}
+RELATIVE_PRONOUNS = words("that which who whom whose")
+QUANTIFIED_PRONOUNS = {
+    quantifier + ending: (quantifier, noun)
+    for quantifier in ("some", "any", "every", "no")
+    for ending, noun in (("one", "person"), ("body", "person"), ("thing", "thing"))
+}
+QUESTION_PRONOUNS = {"who": "person", "whom": "person", "whose": "person", "what": "thing"}
+
+# Determiner to lemma and sense.
+DETERMINERS = (
+    {w: (w, "") for w in words("the a all every each some any no both either neither another")}
+    | {w: (w, "dem") for w in words("this that these those")}
+    | {"an": ("a", ""), "none": ("no", ""), "most": ("most", "")}
+    | dict.fromkeys(("which", "what"), ("which", ""))
+)
+AMOUNTS = dict.fromkeys(("many", "much", "more"), "much-many_a") | dict.fromkeys(
+    ("few", "less"), "little-few_a"
+)
+CARDINALS = (
+    _numbered("zero one two three four five six seven eight nine ten eleven twelve", 0)
+    | _numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13)
+    | _numbered("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10)
+)
+ORDINALS = _numbered("first second third fourth fifth sixth seventh eighth ninth tenth")
+CALENDAR = dict.fromkeys(
+    words("january february march april may june july august september october november december"),
+    "mofy",
+) | dict.fromkeys(words("monday tuesday wednesday thursday friday saturday sunday"), "dofw")
+
+CONJUNCTIONS = {w: w for w in words("or nor but")} | {
+    "yet": "but",
+    "than": "rather+than",
+    "rather": "rather+than",
+    "instead": "instead+of",
+}
+MODALS = {w: w for w in words("can could may might must should would ought")} | {
+    "ca": "can",
+    "'d": "would",
+    "’d": "would",
+}
+FUTURE_AUXILIARIES = words("will shall wo 'll ’ll")
+# "Cannot" denies the ability, whereas "must not" demands the denial.
+MODALS_UNDER_NEGATION = words("can could would")
+NEGATIONS = words("not n't n’t nt")
+SCOPAL_ADVERBS = words(
+    "never probably possibly perhaps maybe allegedly supposedly apparently presumably"
+)
+DEGREE_ADVERBS = words("very too so quite more most less least as almost nearly rather much how")
+QUESTION_ADVERBS = words("where when why how")
+
+# Verbs whose subject is only the subject of their complement.
+RAISING_VERBS = words("seem appear tend begin start continue keep happen cease stop")
+QUASI_MODALS = {"have": "have", "go": "going+to"}
+SUBJECT_CONTROL_VERBS = words("promise")
+# Verbs whose object is also the subject of their infinitive.
+OBJECT_CONTROL_VERBS = words(
+    "ask tell persuade force order encourage urge teach invite convince advise help permit"
+)
+# Nouns that take a clause as their content.
+NAMING_VERBS = words("know regard describe define")
+PHRASAL_PREPOSITIONS = words(
+    "such+as because+of due+to according+to instead+of rather+than out+of up+to as+of prior+to "
+    "along+with next+to apart+from as+to"
+)
+
+
+def adjective_of(adverb: str) -> str:
+    """The ERG gives "softly" the predicate of "soft"."""
+    if not adverb.endswith("ly") or adverb in _UNDERIVED_ADVERBS:
+        return adverb
+    if adverb in _IRREGULAR_ADVERBS:
+        return _IRREGULAR_ADVERBS[adverb]
+    for ending, replacement in _ADVERB_ENDINGS:
+        if adverb.endswith(ending):
+            return adverb.removesuffix(ending) + replacement
+    return adverb.removesuffix("ly")
+
+
+_UNDERIVED_ADVERBS = words("only early daily weekly monthly yearly likely hardly mostly lately")
+_IRREGULAR_ADVERBS = {
+    "fully": "full",
+    "truly": "true",
+    "wholly": "whole",
+    "simply": "simple",
+    "gently": "gentle",
+    "basically": "basic",
+    "specifically": "specific",
+    "scientifically": "scientific",
+}
+_ADVERB_ENDINGS = (("ily", "y"), ("bly", "ble"), ("atically", "atic"), ("stically", "stic"))

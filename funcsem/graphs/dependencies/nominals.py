@@ -1,0 +1,191 @@
+"""Noun phrases: their heads, quantifiers and modifiers."""
+
+from funcsem.graphs.dependencies import clauses, lexicon, modifiers
+from funcsem.graphs.dependencies.builder import Builder
+from funcsem.graphs.graph import MASS, NO_NODE, PLURAL, SINGULAR
+
+_COMMON = {"NN": SINGULAR, "NNS": PLURAL}
+_PROPER = {"NNP": SINGULAR, "NNPS": PLURAL}
+_UNQUANTIFIED = frozenset(("named", "pron", "card", "yofc", "mofy", "dofw"))
+_DETERMINING = frozenset(("det", "poss"))
+
+
+def nominal(b: Builder, token: int) -> int:
+    """The entity that a phrase stands for, made once however many predicates share it."""
+    if token in b.phrases:
+        return b.phrases[token]
+    node = _list(b, token) if token in b.conjuncts else _entity(b, token)
+    b.phrases[token] = node
+    return node
+
+
+def _list(b: Builder, token: int) -> int:
+    members = b.members(token)
+    determiner = b.child(token, "det")
+    # In "no dog or cat" the determiner belongs to the whole list.
+    shared = b.lemmas[determiner] in lexicon.DETERMINERS and all(
+        b.tags[member] == b.tags[token]
+        and b.tags[member] in _COMMON
+        and not any(b.relations[child] in _DETERMINING for child in b.children[member])
+        for member in members[1:]
+    )
+    if shared:
+        b.children[token].remove(determiner)
+    node = b.conjoin(token, members, [_entity(b, member) for member in members], "x")
+    if shared:
+        _determine(b, determiner, node)
+    else:
+        b.quantify(token, node, "udef_q")
+    return node
+
+
+def _entity(b: Builder, token: int) -> int:
+    tag, lemma = b.tags[token], b.lemmas[token]
+    determiner = 0
+    if tag in _COMMON and lemma not in _NOT_NOUNS:
+        number = _COMMON[tag]
+        if number == SINGULAR and _is_mass(b, token):
+            number |= MASS
+        node = b.node(token, lemma, "n", "", "x", number)
+    elif tag in _PROPER:
+        form = b.forms[token]
+        if lemma in lexicon.CALENDAR:
+            node = b.node(token, lexicon.CALENDAR[lemma], "", "", "x", SINGULAR, form[:3])
+        else:
+            node = b.node(token, "named", "", "", "x", _PROPER[tag], form)
+    elif b.antecedent != NO_NODE and lemma in lexicon.RELATIVE_PRONOUNS:
+        node, b.antecedent = b.antecedent, NO_NODE
+        return node
+    elif tag.startswith("V") and (tag == "VBG" or b.children[token]) and not b.child(token, "det"):
+        return _nominalization(b, token)
+    elif lemma in lexicon.QUANTIFIED_PRONOUNS:
+        quantifier, noun = lexicon.QUANTIFIED_PRONOUNS[lemma]
+        node = b.node(token, noun, "", "", "x", SINGULAR)
+        b.quantify(token, node, quantifier, "q")
+        determiner = NO_NODE
+    elif tag.startswith("W") and lemma in lexicon.QUESTION_PRONOUNS:
+        node = b.node(token, lexicon.QUESTION_PRONOUNS[lemma], "", "", "x")
+        b.quantify(token, node, "which_q" if b.question else "free_relative_q")
+        determiner = NO_NODE
+    else:
+        node = _other_head(b, token)
+        if b.forms[token].lower() in lexicon.DETERMINERS and not b.nodes[node].pos:
+            determiner = token
+    b.entities[token] = node
+    if b.children[token]:
+        determiner = _modify(b, token, node, determiner)
+    if determiner > 0:
+        _determine(b, determiner, node)
+    elif not determiner and b.nodes[node][0] not in _UNQUANTIFIED:
+        b.quantify(token, node, "udef_q")
+    return node
+
+
+_NOT_NOUNS = frozenset((*lexicon.QUANTIFIED_PRONOUNS, "none", "one"))
+
+
+def _is_mass(b: Builder, token: int) -> bool:
+    relations = b.relations
+    for child in b.children[token]:
+        if relations[child] in _DETERMINING or relations[child] == "nummod":
+            return False
+    return relations[token] != "compound" and relations[token] != "conj"
+
+
+def _other_head(b: Builder, token: int) -> int:
+    """A pronoun, a number, or a word that stands for a noun left out ("most", "the poor")."""
+    tag, lemma, form = b.tags[token], b.lemmas[token], b.forms[token].lower()
+    if form in lexicon.PRONOUNS:
+        return b.node(token, "pron", "", "", "x", lexicon.PRONOUNS[form])
+    if tag == "CD" and not lemma.isalpha() and not b.child(token, "prep"):
+        is_year = len(form) == 4 and form.isdigit()
+        return b.node(token, "yofc" if is_year else "card", "", "", "x", SINGULAR, form)
+    if tag == "CD" or lemma == "one":
+        node = b.node(token, "generic_entity", "", "", "x", SINGULAR if lemma == "one" else PLURAL)
+        modifiers.cardinal(b, token, node)
+        return node
+    if form in lexicon.DETERMINERS or lemma in lexicon.AMOUNTS:
+        of = b.child(token, "prep")
+        whole = b.child(of, "pobj") if b.lemmas[of] == "of" else 0
+        number = SINGULAR if form in ("this", "that") else PLURAL
+        node = b.node(token, "part_of" if whole else "generic_entity", "", "", "x", number)
+        if whole:
+            b.children[token].remove(of)
+            b.link(node, nominal(b, whole), "ARG1", "NEQ")
+        if lemma in lexicon.AMOUNTS:
+            b.link(b.node(token, lexicon.AMOUNTS[lemma]), node, "ARG1", "EQ")
+        return node
+    if tag.startswith(("J", "R")):
+        node = b.node(token, "generic_entity", "", "", "x")
+        b.link(modifiers.quality(b, token), node, "ARG1", "EQ")
+        return node
+    if tag.startswith("V"):
+        return b.node(token, form, "n", "", "x", SINGULAR)
+    return b.node(token, "named", "", "", "x", SINGULAR, b.forms[token])
+
+
+def _nominalization(b: Builder, token: int) -> int:
+    node = b.entities[token] = b.node(token, "nominalization", "", "", "x", SINGULAR)
+    b.quantify(token, node, "udef_q")
+    b.link(node, clauses.single_clause(b, token), "ARG1", "HEQ")
+    return node
+
+
+def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
+    """Attach a noun's dependents. Returns its determiner, or `NO_NODE` if it is already bound."""
+    relations, lemmas = b.relations, b.lemmas
+    possessor = 0
+    for child in b.children[token]:
+        relation = relations[child]
+        if relation == "det" or relation == "predet":
+            if lemmas[child] == "whose":
+                possessor = child
+            elif lemmas[child] not in lexicon.DETERMINERS:
+                continue
+            elif lemmas[child] == "a" and lemmas[child + 1 : child + 2] == ["few"]:
+                lemmas = b.lemmas = [*lemmas[: child + 1], "a+few", *lemmas[child + 2 :]]
+            elif not determiner:
+                determiner = child
+        elif relation == "compound" or relation == "nmod":
+            if b.tags[child][0] in "JV" or b.tags[child] == "CD":
+                modifiers.attribute(b, child, node)
+            else:
+                b.relate(child, "compound", node, nominal(b, child))
+        elif relation == "prep":
+            modifiers.prepositions(b, child, node, "EQ")
+        elif relation == "amod" and b.forms[child].lower() == "most":
+            determiner = determiner or child
+        elif relation == "amod" or relation == "nummod" or relation == "advmod":
+            modifiers.attribute(b, child, node)
+        elif relation == "poss":
+            possessor = child
+        elif relation == "appos":
+            apposition = b.node(child, "appos")
+            b.link(apposition, node, "ARG1", "EQ")
+            b.link(apposition, nominal(b, child), "ARG2", "NEQ")
+        elif relation in ("relcl", "acl", "advcl", "ccomp"):
+            clauses.relative_clause(b, child, node)
+        elif relation == "npadvmod":
+            b.relate(child, "loc_nonsp", node, nominal(b, child))
+        elif relation == "neg" and lemmas[child] == "no":
+            determiner = determiner or child
+    if possessor:
+        b.relate(possessor, "poss", node, nominal(b, possessor))
+        if not determiner and b.nodes[node].lemma not in _UNQUANTIFIED:
+            b.quantify(possessor, node, "def_explicit_q")
+            return NO_NODE
+    return determiner
+
+
+def _determine(b: Builder, token: int, node: int) -> None:
+    known = lexicon.DETERMINERS
+    lemma, sense = known.get(b.forms[token].lower()) or known[b.lemmas[token]]
+    quantifier = b.quantify(token, node, lemma, "q", sense)
+    if b.lemmas[token - 1] == "not" and b.relations[token - 1] != "neg+":
+        if token - 1 in b.children[token] or b.relations[token - 1] in ("preconj", "neg"):
+            b.link(b.node(token - 1, "not_x_deg"), quantifier, "MOD", "EQ")
+
+
+def single(b: Builder, token: int) -> int:
+    """One member of a list."""
+    return _entity(b, token)

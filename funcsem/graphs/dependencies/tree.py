@@ -1,0 +1,66 @@
+"""A dependency tree, held as columns. Token 0 is the root above the sentence, as in CoNLL-U."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from funcsem.errors import BadRecord
+
+MAX_TOKENS = 5000
+MAX_DEPTH = 100  # the members of a list count as one level
+PUNCTUATION = frozenset(
+    ["", ".", ",", ":", "``", "''", "-LRB-", "-RRB-", "(", ")", "HYPH", "NFP", "_SP"]
+)
+
+
+@dataclass(slots=True)
+class Tree:
+    forms: list[str]
+    lemmas: list[str]  # in lower case
+    tags: list[str]  # the Penn Treebank's
+    heads: list[int]
+    relations: list[str]
+    text: str
+    starts: list[int]  # where each token begins in the text
+    id: str = ""
+    marks: Sequence[str] = ()  # the MISC column, if it holds coreference marks
+
+    def check(self) -> None:
+        """Refuse anything but a tree of a workable size."""
+        heads = self.heads
+        size = len(heads)
+        if size == 1:
+            raise BadRecord("empty sentence", "it has no tokens")
+        if size > MAX_TOKENS + 1:
+            raise BadRecord("sentence too long", f"the limit is {MAX_TOKENS} tokens")
+        if min(heads) < 0 or max(heads) >= size:
+            raise BadRecord("broken tree", "a HEAD names a token that is not in the sentence")
+        # Pointer jumping: after k rounds each token knows its 2^k-th ancestor.
+        ancestors, reach = heads, 1
+        while any(ancestors):
+            if reach > size:
+                raise BadRecord("cyclic tree", "following HEAD never reaches the root")
+            ancestors, reach = [ancestors[token] for token in ancestors], 2 * reach
+        if reach > MAX_DEPTH and self._depth() > MAX_DEPTH:
+            raise BadRecord("nested too deeply", f"the limit is {MAX_DEPTH} levels")
+
+    def _depth(self) -> int:
+        children = self.children()
+        levels = [(0, 0)]
+        for token, depth in levels:
+            levels += [(c, depth + (self.relations[c] != "conj")) for c in children[token]]
+        return max(depth for _, depth in levels)
+
+    def children(self) -> list[list[int]]:
+        """Each token's dependents, left to right."""
+        children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
+            children[head].append(token)
+        del children[0][0]
+        return children
+
+    def words(self) -> list[str]:
+        return [
+            lemma
+            for lemma, tag in zip(self.lemmas, self.tags, strict=True)
+            if tag not in PUNCTUATION
+        ]
