@@ -1,0 +1,145 @@
+"""One function over many items, in local processes or on a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+# Loky's workers neither fork, which Polars cannot survive, nor import the user's script again.
+from joblib.externals import loky
+
+from funcsem.errors import FuncsemError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_ATTEMPTS = 3
+_TASKS_PER_WORKER = 2
+_CONNECT_SECONDS = 10
+_WORKER_ENVIRONMENT = dict.fromkeys(
+    ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONSAFEPATH"), "1"
+)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however it was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class _Processes:
+    lost: type[Exception] = BrokenExecutor
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._executor = self._start()
+
+    def _start(self) -> loky.ProcessPoolExecutor:
+        return loky.ProcessPoolExecutor(
+            self._workers, initializer=_follow, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+        )
+
+    def size(self) -> int:
+        return self._workers
+
+    def submit(self, function: Callable[[Any], Any], item: Any) -> Future:
+        try:
+            return self._executor.submit(function, item)
+        except BrokenExecutor:
+            self._executor = self._start()
+            return self._executor.submit(function, item)
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+class _Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client, KilledWorker
+        except ImportError:
+            raise FuncsemError("A cluster needs Dask: pip install 'funcsem[cluster]'") from None
+        self.lost: type[Exception] = KilledWorker
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise FuncsemError(
+                f"No Dask cluster is ready at {address} ({error}). "
+                "Start `dask scheduler` and at least one `dask worker`."
+            ) from None
+
+    def size(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, function: Callable[[Any], Any], item: Any) -> Future:
+        # The closure hides the item from Dask, which would search it for tasks and keys.
+        return self._client.submit(lambda: function(item), pure=False)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _in_order(
+    pool: _Processes | _Cluster, function: Callable[[Item], Result], items: Iterator[Item]
+) -> Iterator[Result]:
+    pending: deque[tuple[Item, Future]] = deque()
+
+    def first_result() -> Result:
+        for _ in range(_ATTEMPTS):
+            try:
+                return pending[0][1].result()
+            except pool.lost:
+                for place, (item, future) in enumerate(list(pending)):
+                    if future.done() and isinstance(future.exception(), pool.lost):
+                        pending[place] = item, pool.submit(function, item)
+        raise FuncsemError(
+            f"A worker process died {_ATTEMPTS} times on one task, probably for lack of memory. "
+            "Try fewer --workers."
+        )
+
+    while True:
+        room = max(0, _TASKS_PER_WORKER * pool.size() - len(pending))
+        pending.extend((item, pool.submit(function, item)) for item in islice(items, room))
+        if not pending:
+            return
+        yield first_result()
+        pending.popleft()
+
+
+def map_tasks(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Result]:
+    """`map(function, items)`, lazily and in order, with only a few items in flight.
+
+    The task of a worker that dies is run again, so `function` must be safe to repeat.
+    """
+    if workers is not None and workers < 1:
+        raise FuncsemError(f"There must be at least one worker, not {workers}.")
+    items = iter(items)
+    first = [] if scheduler else list(islice(items, workers or loky.cpu_count()))
+    processes = len(first)
+    # An exhausted iterator lets go of its list, and so of these items.
+    items = chain(iter(first), items)
+    del first
+    if not scheduler and processes <= 1:
+        yield from map(function, items)
+        return
+    with closing(_Cluster(scheduler) if scheduler else _Processes(processes)) as pool:
+        yield from _in_order(pool, function, items)
