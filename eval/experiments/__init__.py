@@ -1,0 +1,1 @@
+"""Whole experiments: `run`, `ablate` and `demo`."""
