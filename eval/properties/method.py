@@ -1,0 +1,82 @@
+"""What an inference method is, and all that it is given."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.sparse import csr_array
+
+from eval.properties.view import View
+from funcsem.settings import Settings
+
+
+@dataclass(frozen=True)
+class Task:
+    """One split of the concepts. The unknown concepts' norms are not in it."""
+
+    views: Sequence[View]
+    known: np.ndarray  # rows of the views
+    unknown: np.ndarray
+    values: np.ndarray  # known concepts by features
+    names: tuple[str, ...] = ()  # of the features, for the one method that reads them
+
+    @property
+    def view(self) -> View:
+        return self.views[0]
+
+    @cached_property
+    def sparse(self) -> csr_array:
+        """`values`, for products that are quick and that keep equal features exactly tied."""
+        return csr_array(self.values)
+
+    def across(self, square: np.ndarray) -> np.ndarray:
+        """The unknown concepts' rows and the known concepts' columns."""
+        return square[np.ix_(self.unknown, self.known)]
+
+    def within(self, square: np.ndarray) -> np.ndarray:
+        return square[np.ix_(self.known, self.known)]
+
+    def weigh(self, weights: np.ndarray, shift: float = 0) -> np.ndarray:
+        """Sum the known concepts' values by `weights`, with -`shift` for an absent feature."""
+        raised = self.sparse + shift * self.sparse.sign()
+        return weights @ raised - shift * weights.sum(axis=1, keepdims=True)
+
+
+class ShiftSettings(Settings):
+    shift: float = Field(0, ge=0, description="An absent feature is learned as minus this")
+
+
+class KernelSettings(ShiftSettings):
+    kernel: Literal["linear", "cosine"] = "linear"
+
+    def matrix(self, view: View) -> np.ndarray:
+        return view.dot if self.kernel == "linear" else view.cosine
+
+
+@dataclass(frozen=True)
+class Method:
+    """`predict(task, settings)` scores every feature (column) of every unknown concept (row)."""
+
+    predict: Callable[[Task, Any], np.ndarray]
+    settings: Settings = field(default_factory=Settings)
+    grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the settings to tune
+    published: float | None = None  # its Spearman in Table 2 of Sullivan (2023)
+    own_cut: Callable[[np.ndarray, Any], np.ndarray] | None = None  # the cut of its paper
+    uses_model: bool = True
+    reads_names: bool = False
+
+    def changed(self, changes: Mapping[str, Any]) -> "Method":
+        """A copy with some settings fixed, and so no longer tuned."""
+        grid = {name: values for name, values in self.grid.items() if name not in changes}
+        return replace(self, settings=self.settings.changed(changes), grid=grid)
+
+    def variants(self) -> Iterator["Method"]:
+        for values in product(*self.grid.values()):
+            yield self.changed(dict(zip(self.grid, values, strict=True)))
+
+    def published_cut(self, scores: np.ndarray) -> np.ndarray:
+        return self.own_cut(scores, self.settings) if self.own_cut else scores

@@ -1,0 +1,28 @@
+"""The inference methods by name. A new family is one module and one line here."""
+
+from eval.properties.method import Method
+from eval.properties.methods import equation_2, johns_jones, modads, pls, priors, ridge, svm
+from funcsem.errors import unknown_name
+from funcsem.settings import parse_assignments
+
+DEFAULT = "default"
+METHODS: dict[str, Method] = {
+    **priors.METHODS,
+    **johns_jones.METHODS,
+    **svm.METHODS,
+    **pls.METHODS,
+    **modads.METHODS,
+    **equation_2.METHODS,
+    **ridge.METHODS,
+}
+# `default` is whichever of these does best on the tuning concepts.
+CONTENDERS = ("ridge", "johns-jones", "equation-2")
+
+
+def find_method(spelling: str) -> Method:
+    """A method by name, with any settings after a colon: `equation-2:n=10,floor=0.2`."""
+    name, _, assignments = spelling.partition(":")
+    if name not in METHODS:
+        raise unknown_name("inference method", name, [DEFAULT, *METHODS])
+    changes = parse_assignments(filter(None, assignments.split(",")))
+    return METHODS[name].changed({key.replace("-", "_"): value for key, value in changes.items()})

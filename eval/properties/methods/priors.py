@@ -1,0 +1,21 @@
+"""The two baselines that give every concept the same features."""
+
+import numpy as np
+
+from eval.properties.method import Method, Task
+from funcsem.settings import Settings
+
+
+def property_frequency(task: Task, _: Settings) -> np.ndarray:
+    return np.tile((task.values > 0).mean(axis=0), (len(task.unknown), 1))
+
+
+def property_sum(task: Task, _: Settings) -> np.ndarray:
+    # Rounded, so that equal sums of thirtieths stay tied whatever the order of their terms.
+    return np.tile(task.values.sum(axis=0).round(9), (len(task.unknown), 1))
+
+
+METHODS = {
+    "property-frequency": Method(property_frequency, published=0.049, uses_model=False),
+    "property-sum": Method(property_sum, published=0.042, uses_model=False),
+}

@@ -1,0 +1,59 @@
+"""Support vector regression of each feature on the vectors."""
+
+import numba
+import numpy as np
+from pydantic import Field
+
+from eval.properties.method import KernelSettings, Method, Task
+
+_TOLERANCE = 1e-3
+_MAX_SWEEPS = 200
+
+
+class SvmSettings(KernelSettings):
+    cost: float = Field(1, gt=0, description="C")
+    margin: float = Field(0.1, ge=0, description="ε: smaller errors cost nothing")
+
+
+@numba.njit(cache=True)
+def _dual(kernel: np.ndarray, targets: np.ndarray, cost: float, margin: float) -> np.ndarray:
+    """For each row y, the β in [-C, C] that minimises βᵀKβ/2 - yᵀβ + ε|β|, a coordinate at a time.
+
+    One shared kernel and a compiled loop make this far quicker than a library call a feature.
+    """
+    duals = np.zeros_like(targets)
+    for feature in range(len(targets)):
+        dual, residual = duals[feature], targets[feature].copy()
+        for _ in range(_MAX_SWEEPS):
+            largest = 0.0
+            for i in range(len(kernel)):
+                pull = residual[i] + dual[i] * kernel[i, i]
+                size = min(max(abs(pull) - margin, 0.0) / kernel[i, i], cost)
+                step = np.copysign(size, pull) - dual[i]
+                if step != 0:
+                    dual[i] += step
+                    for j in range(len(kernel)):
+                        residual[j] -= step * kernel[i, j]
+                    largest = max(largest, abs(step) * kernel[i, i])
+            if largest < _TOLERANCE:
+                break
+    return duals
+
+
+def support_vector_regression(task: Task, settings: SvmSettings) -> np.ndarray:
+    """The intercept is a constant input, penalised as in LIBLINEAR, about the absent value."""
+    kernel = settings.matrix(task.view) + 1
+    raised = task.values + settings.shift * (task.values > 0)
+    duals = _dual(task.within(kernel), raised.T.copy(), settings.cost, settings.margin)
+    return task.across(kernel) @ duals.T - settings.shift
+
+
+METHODS = {
+    name: Method(support_vector_regression, SvmSettings(kernel=kernel, shift=shift), {}, published)
+    for name, kernel, shift, published in (
+        ("svm-linear", "linear", 0, 0.077),
+        ("svm-linear-shifted", "linear", 1, 0.089),
+        ("svm-cosine", "cosine", 0, 0.082),
+        ("svm-cosine-shifted", "cosine", 1, 0.082),
+    )
+}
