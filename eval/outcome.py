@@ -1,12 +1,18 @@
 """What a benchmark is, and what it hands back for one model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 
 from funcsem.model import Model
+
+DEFAULT = "default"  # the method that is a model's own scoring
+ALL = "all"  # asks a benchmark for every method that it has
+
+# From scores, gold values and rows of item weights, to the metric under each row of weights.
+Statistic = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -21,9 +27,16 @@ class Outcome:
     missing: Sequence[str] = ()  # the words that the model lacks
     notes: dict[str, Any] = field(default_factory=dict)  # extra keys for the results row
     examples: list[dict[str, Any]] = field(default_factory=list)  # for the report alone
+    statistic: Statistic | None = None  # for a metric that `eval.metrics` does not have
+
+    @property
+    def covered(self) -> np.ndarray:
+        return np.isfinite(self.scores)
 
 
 class Benchmark(Protocol):
+    """It may also have `methods` (the names it takes), `files` (its data) and `description`."""
+
     name: str
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:

@@ -1,0 +1,81 @@
+"""Benchmarks by name. A new one is a file here and a line in BENCHMARKS, or an entry point."""
+
+from importlib.metadata import entry_points
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from eval.benchmarks.own_files import KINDS, file_benchmark
+from eval.outcome import Benchmark
+from funcsem.errors import FuncsemError, unknown_name
+
+ENTRY_POINTS = "funcsem.benchmarks"
+
+
+class Entry(NamedTuple):
+    maker: str  # `module:callable` under `eval`. It is called with the benchmark's name.
+    description: str
+
+
+_SIMILARITY = "benchmarks.pair_sets:similarity"
+_SIMLEX_PART = "benchmarks.pair_sets:simlex_part"
+_HYPERLEX = "benchmarks.pair_sets:hyperlex"
+_HYPERNYMS = "benchmarks.pair_sets:hypernyms"
+_RELPRON = "benchmarks.relpron:Relpron"
+
+BENCHMARKS = {
+    "mcrae": Entry("properties:McRae", "Properties of unseen concepts, folds 1-9"),
+    "mcrae-dev": Entry("properties:McRae", "Properties of unseen concepts, fold 0"),
+    "similarity-dev": Entry(
+        "benchmarks.similarity_dev:SimilarityDev", "Similarity of verbs and nouns, for tuning"
+    ),
+    "simlex": Entry(_SIMILARITY, "Similarity, as opposed to relatedness"),
+    "simlex-nouns": Entry(_SIMLEX_PART, "Similarity of nouns"),
+    "simlex-verbs": Entry(_SIMLEX_PART, "Similarity of verbs"),
+    "simlex-adjectives": Entry(_SIMLEX_PART, "Similarity of adjectives"),
+    "wordsim": Entry(_SIMILARITY, "Similarity and relatedness together"),
+    "wordsim-sim": Entry(_SIMILARITY, "WordSim's similarity subset"),
+    "wordsim-rel": Entry(_SIMILARITY, "WordSim's relatedness subset"),
+    "men-dev": Entry(_SIMILARITY, "Relatedness, development split"),
+    "men-test": Entry(_SIMILARITY, "Relatedness, test split"),
+    "simverb-dev": Entry(_SIMILARITY, "Similarity of verbs, development split"),
+    "simverb-test": Entry(_SIMILARITY, "Similarity of verbs, test split"),
+    "relpron-dev": Entry(_RELPRON, "Relative clauses that define a term, development split"),
+    "relpron-test": Entry(_RELPRON, "Relative clauses that define a term, test split"),
+    "gs2011": Entry("benchmarks.gs2011:Gs2011", "A verb's sense, given its subject and object"),
+    "hyperlex-dev": Entry(_HYPERLEX, "Graded entailment, development split"),
+    "hyperlex-test": Entry(_HYPERLEX, "Graded entailment, test split"),
+    "wbless-dev": Entry(_HYPERNYMS, "Hypernyms against other pairs, development rows"),
+    "wbless": Entry(_HYPERNYMS, "Hypernyms against other pairs, test rows"),
+    "leds": Entry(_HYPERNYMS, "Hypernyms against other pairs, test rows"),
+    "antsyn-dev": Entry("benchmarks.pair_sets:antsyn", "Antonyms against synonyms"),
+}
+
+
+def find_benchmark(wanted: str | Path | Benchmark) -> Benchmark:
+    """A benchmark with its data read, from a name, a file, or `KIND:FILE`."""
+    if isinstance(wanted, Path):
+        return file_benchmark(wanted)
+    if not isinstance(wanted, str):
+        return wanted
+    if wanted in BENCHMARKS:
+        return resolve_name(f"eval.{BENCHMARKS[wanted].maker}")(wanted)
+    added = entry_points(group=ENTRY_POINTS)
+    if wanted in added.names:
+        return added[wanted].load()(wanted)
+    kind, _, file = wanted.partition(":")
+    if file and kind in KINDS:
+        return file_benchmark(Path(file), kind)
+    path = Path(wanted)
+    if path.is_file():
+        return file_benchmark(path)
+    if path.suffix or len(path.parts) > 1:
+        raise FuncsemError(
+            f"There is no file {wanted}. Give a benchmark's name, or a file of yours."
+        )
+    raise unknown_name("benchmark", wanted, [*BENCHMARKS, *added.names])
+
+
+def describe(benchmark: Benchmark) -> str:
+    entry = BENCHMARKS.get(benchmark.name)
+    return getattr(benchmark, "description", "") or (entry.description if entry else "")

@@ -1,0 +1,61 @@
+"""GS2011: how well a second verb fits the sense of a verb with its subject and object."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from eval.benchmarks import phrases
+from eval.benchmarks.pairs import look_up
+from eval.datasets import fetch
+from eval.metrics import spearman
+from eval.outcome import DEFAULT, Outcome
+from eval.tables import parse_number, read_table
+from funcsem.model import Model
+from funcsem.vocabulary import UNKNOWN
+
+
+class Gs2011:
+    """`spearman` is against each item's mean rating, `spearman-separate` against every rating."""
+
+    methods = (DEFAULT, phrases.ADDITION)
+
+    def __init__(self, name: str) -> None:
+        self.name, self.files = name, [fetch(name)]
+        places: dict[tuple[str, ...], int] = {}
+        rated, ratings = [], []
+        table = read_table(self.files[0])
+        for row in table.rows[1:]:
+            if len(row.cells) != 7 or (rating := parse_number(row.cells[5])) is None:
+                raise table.error(row, "this is not a line of GS2011. Download the file again.")
+            verb, subject, object_, landmark = row.cells[1:5]
+            rated.append(places.setdefault((subject, verb, object_, landmark), len(places)))
+            ratings.append(rating)
+        self.cases, self.rated, self.ratings = list(places), np.array(rated), np.array(ratings)
+
+    def _separate(self, scores: np.ndarray, _: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        # Ratings of one item are not independent, so they are resampled together.
+        return spearman(scores[self.rated], self.ratings, weights[:, self.rated])
+
+    def _fits(self, model: Model, way: str, cases: np.ndarray) -> np.ndarray:
+        clauses, landmarks = cases[:, :3], cases[:, 3]
+        if way == phrases.TRUTH:
+            return phrases.truths(model, clauses, [phrases.VERB] * len(cases), landmarks).diagonal()
+        reworded = cases[:, [0, 3, 2]]
+        return (phrases.added(model, clauses) * phrases.added(model, reworded)).sum(axis=1)
+
+    def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        missing: set[str] = set()
+        words = (word for case in self.cases for word in zip(case, "nvnv", strict=True))
+        cases = look_up(model, words, missing).reshape(-1, 4)
+        covered = (cases != UNKNOWN).all(axis=1)
+        items = ["{} {} {} / {}".format(*case) for case in self.cases]
+        gold = np.bincount(self.rated, self.ratings) / np.bincount(self.rated)
+        outcomes = []
+        for method, way in phrases.ways_to_score(model, methods).items():
+            scores = np.full(len(cases), np.nan)
+            if covered.any():
+                scores[covered] = self._fits(model, way, cases[covered])
+            mean = Outcome(method, "spearman", items, scores, gold, sorted(missing), {"using": way})
+            outcomes += [mean, replace(mean, metric="spearman-separate", statistic=self._separate)]
+        return outcomes

@@ -1,0 +1,99 @@
+"""Benchmarks of word pairs: how similar, how strongly one entails the other, how opposed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from eval.benchmarks.pair_files import Pair
+from eval.outcome import ALL, DEFAULT, Outcome
+from funcsem.model import HasAntonymy, HasEntailment, Model
+from funcsem.vocabulary import UNKNOWN
+
+Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def look_up(model: Model, words: Iterable[tuple[str, str]], missing: set[str]) -> np.ndarray:
+    """The index of each (word, part of speech). Those that the model lacks join `missing`."""
+    words = list(words)
+    found = {word: model.vocabulary.find(*word) for word in set(words)}
+    missing.update(word for (word, _), index in found.items() if index == UNKNOWN)
+    return np.array([found[word] for word in words], dtype=np.int64)
+
+
+def is_asked(method: str, methods: Sequence[str]) -> bool:
+    return method in methods or ALL in methods
+
+
+@dataclass
+class Similarity:
+    """Pairs rated for similarity or relatedness. A pair with an unknown word is left out."""
+
+    name: str
+    pairs: list[Pair]
+    files: list[Path]
+    description: str = ""
+    methods: ClassVar[tuple[str, ...]] = (DEFAULT,)
+    link: ClassVar[str] = "/"
+
+    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
+        """Each method's name, what it scores with, and the function."""
+        return [(DEFAULT, "similarity", model.pair_similarities)]
+
+    def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        missing: set[str] = set()
+        left = look_up(model, ((pair.left, pair.left_pos) for pair in self.pairs), missing)
+        right = look_up(model, ((pair.right, pair.right_pos) for pair in self.pairs), missing)
+        covered = (left != UNKNOWN) & (right != UNKNOWN)
+        items = [f"{pair.left} {self.link} {pair.right}" for pair in self.pairs]
+        gold = np.array([pair.gold for pair in self.pairs])
+        metrics = ["auc", "average-precision"] if {*gold} == {0, 1} else ["spearman"]
+        outcomes = []
+        for method, ability, scorer in self.scorers(model, methods):
+            scores = np.full(len(gold), np.nan)
+            if covered.any():
+                scores[covered] = scorer(left[covered], right[covered])
+            outcomes += [
+                Outcome(method, metric, items, scores, gold, sorted(missing), {"using": ability})
+                for metric in metrics
+            ]
+        return outcomes
+
+
+class Entailment(Similarity):
+    """Does being the first word imply being the second?
+
+    Broader words are commoner, which alone scores well, so a `frequency` row is always given.
+    """
+
+    methods = (DEFAULT, "frequency", "similarity")
+    link = "→"
+
+    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
+        counts = model.vocabulary.counts
+        scorers = super().scorers(model, methods)
+        if isinstance(model, HasEntailment):
+            scorers = [(DEFAULT, "entailment", model.entailment)]
+        scorers.append(("frequency", "word counts", lambda a, b: counts[b] / counts[a]))
+        if is_asked("similarity", methods):
+            scorers.append(("similarity", "similarity", model.pair_similarities))
+        return scorers
+
+
+class Antonymy(Similarity):
+    """Antonyms against synonyms. Without a score for opposition, less similar is more opposed."""
+
+    methods = (DEFAULT, "similarity")
+
+    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
+        def dissimilarity(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+            return -model.pair_similarities(left, right)
+
+        scorers: list[tuple[str, str, Scorer]] = [(DEFAULT, "similarity", dissimilarity)]
+        if isinstance(model, HasAntonymy):
+            scorers = [(DEFAULT, "antonymy", model.antonymy)]
+        if is_asked("similarity", methods):
+            scorers.append(("similarity", "similarity", dissimilarity))
+        return scorers

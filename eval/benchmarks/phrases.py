@@ -1,0 +1,47 @@
+"""What the benchmarks of words in context share: ask for a truth value, or else add vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eval.benchmarks.pairs import is_asked
+from eval.outcome import DEFAULT
+from funcsem.model import HasTruthInContext, HasVectors, Model, Situation
+from funcsem.space import unit_rows
+from funcsem.vocabulary import UNKNOWN
+
+ADDITION = "addition"
+TRUTH = "truth in context"
+SUBJECT, VERB, OBJECT = range(3)
+
+
+def ways_to_score(model: Model, methods: Sequence[str]) -> dict[str, str]:
+    """Each method that applies, and whether it uses TRUTH or ADDITION."""
+    ways = {}
+    if isinstance(model, HasVectors):
+        ways = {DEFAULT: ADDITION} | ({ADDITION: ADDITION} if is_asked(ADDITION, methods) else {})
+    if isinstance(model, HasTruthInContext):
+        ways[DEFAULT] = TRUTH
+    return ways
+
+
+def truths(model: Model, clauses: np.ndarray, foci: Sequence[int], words: np.ndarray) -> np.ndarray:
+    """For each (subject, verb, object), how true each word is of the node at its focus."""
+    assert isinstance(model, HasTruthInContext)
+    links = ((VERB, "ARG1", SUBJECT), (VERB, "ARG2", OBJECT))
+    situations = [
+        Situation(tuple(clause), links, focus)
+        for clause, focus in zip(clauses.tolist(), foci, strict=True)
+    ]
+    return np.asarray(model.truth_in_context(situations, words))
+
+
+def added(model: Model, phrases: np.ndarray) -> np.ndarray:
+    """The direction of the sum of each row's unit vectors. Unknown words add nothing."""
+    assert isinstance(model, HasVectors)
+    words, places = np.unique(phrases, return_inverse=True)
+    known = words != UNKNOWN
+    vectors = unit_rows(np.asarray(model.vectors(words[known]), dtype=np.float64))
+    table = np.zeros((len(words), vectors.shape[1]))
+    table[known] = vectors
+    return unit_rows(table[places.reshape(phrases.shape)].sum(axis=1))

@@ -1,0 +1,65 @@
+"""RELPRON: rank relative clauses ("device that detects planets") for a term ("telescope")."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from eval.benchmarks import phrases
+from eval.benchmarks.pairs import look_up
+from eval.datasets import fetch
+from eval.metrics import average_precision
+from eval.outcome import DEFAULT, Outcome
+from eval.tables import read_table
+from funcsem.model import Model
+from funcsem.vocabulary import UNKNOWN
+
+_LINE = re.compile(r"(SBJ|OBJ) (\S+)_N: (\S+)_N that (\S+)_[NV] (\S+)_[NV]")
+
+
+class Relpron:
+    """An item is a term. A clause with an unknown word is still ranked, by its other words."""
+
+    methods = (DEFAULT, phrases.ADDITION)
+
+    def __init__(self, name: str) -> None:
+        self.name, self.files = name, [fetch(name)]
+        self.words: list[tuple[str, str]] = []  # subject, verb and object of each clause in turn
+        self.foci: list[int] = []
+        defined = []
+        table = read_table(self.files[0])
+        for row in table.rows:
+            if not (match := _LINE.fullmatch(" ".join(row.cells))):
+                raise table.error(row, "this is not a line of RELPRON. Download the file again.")
+            role, term, head, first, second = match.groups()
+            clause = (head, first, second) if role == "SBJ" else (first, second, head)
+            self.words += zip(clause, "nvn", strict=True)
+            self.foci.append(phrases.SUBJECT if role == "SBJ" else phrases.OBJECT)
+            defined.append(term)
+        self.terms = list(dict.fromkeys(defined))
+        self.defines = np.array(self.terms)[:, None] == np.array(defined)
+
+    def _fits(self, model: Model, way: str, clauses: np.ndarray, terms: np.ndarray) -> np.ndarray:
+        """How well each clause (column) fits each term (row)."""
+        if way == phrases.TRUTH:
+            return phrases.truths(model, clauses, self.foci, terms).T
+        return phrases.added(model, terms[:, None]) @ phrases.added(model, clauses).T
+
+    def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        missing: set[str] = set()
+        clauses = look_up(model, self.words, missing).reshape(-1, 3)
+        terms = look_up(model, ((term, "n") for term in self.terms), missing)
+        known = np.flatnonzero(terms != UNKNOWN)
+        once = np.ones((1, len(clauses)))
+        outcomes = []
+        for method, way in phrases.ways_to_score(model, methods).items():
+            scores = np.full(len(terms), np.nan)
+            if len(known):
+                fits = self._fits(model, way, clauses, terms[known])
+                for term, fit in zip(known, fits, strict=True):
+                    scores[term] = average_precision(fit, self.defines[term], once)[0]
+            notes = {"using": way}
+            outcomes.append(
+                Outcome(method, "map", self.terms, scores, None, sorted(missing), notes)
+            )
+        return outcomes

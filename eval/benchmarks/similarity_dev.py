@@ -1,0 +1,70 @@
+"""`similarity-dev`, the figure on which similarity is tuned.
+
+It is the mean of Spearman's ρ on SimVerb's development pairs, and of 2·AUC − 1 for telling similar
+nouns from related or unrelated ones in HyperLex's training split.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.resources import files
+
+import numpy as np
+
+from eval.benchmarks.pair_files import Pair, read_pairs
+from eval.benchmarks.pairs import Similarity
+from eval.datasets import fetch
+from eval.metrics import auc, spearman
+from eval.outcome import Outcome
+from funcsem.model import Model
+
+_IS_SIMILAR = {"syn": 1, "hyp-1": 1, "r-hyp-1": 1, "mero": 0, "ant": 0, "no-rel": 0}
+_RELATION_COLUMN = 3
+
+
+def pair_digest(pair: Pair) -> str:
+    """The same for both orders of the words."""
+    words = " ".join(sorted((pair.left.lower(), pair.right.lower())))
+    return hashlib.sha256(words.encode()).hexdigest()[:12]
+
+
+def held_out_digests() -> set[str]:
+    """The candidate pairs that a test set also has. The list is fixed, so no test file is read."""
+    return set((files("eval.benchmarks") / "held_out.txt").read_text(encoding="utf-8").split())
+
+
+def candidate_pairs() -> tuple[list[Pair], list[Pair]]:
+    """The verbs with their ratings, and the nouns as similar (1) or not (0)."""
+    nouns = [
+        pair._replace(gold=_IS_SIMILAR[pair.cells[_RELATION_COLUMN]])
+        for pair in read_pairs(fetch("hyperlex-train"))
+        if pair.left_pos == "n" and pair.cells[_RELATION_COLUMN] in _IS_SIMILAR
+    ]
+    return read_pairs(fetch("simverb-dev")), nouns
+
+
+class SimilarityDev(Similarity):
+    def __init__(self, name: str) -> None:
+        held_out = held_out_digests()
+        verbs, nouns = (
+            [pair for pair in pairs if pair_digest(pair) not in held_out]
+            for pairs in candidate_pairs()
+        )
+        super().__init__(name, verbs + nouns, [fetch("simverb-dev"), fetch("hyperlex-train")])
+        self.verbs, self.nouns = slice(len(verbs)), slice(len(verbs), None)
+
+    def _mean(self, scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        verbs, nouns = ((scores[s], gold[s], weights[:, s]) for s in (self.verbs, self.nouns))
+        return (spearman(*verbs) + 2 * auc(*nouns) - 1) / 2
+
+    def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        """The figure (`dev-score`), then its two parts."""
+        [whole] = super().score(model, methods, peers)
+        assert whole.gold is not None
+        parts = [
+            replace(
+                whole, metric=m, items=whole.items[s], scores=whole.scores[s], gold=whole.gold[s]
+            )
+            for m, s in (("spearman", self.verbs), ("auc", self.nouns))
+        ]
+        return [replace(whole, metric="dev-score", statistic=self._mean), *parts]

@@ -1,0 +1,116 @@
+"""Scoring models on benchmarks, side by side."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from copy import copy
+from pathlib import Path
+
+from eval.benchmarks import find_benchmark
+from eval.folder import Folder, output_folder
+from eval.outcome import ALL, DEFAULT, Benchmark, Outcome
+from eval.provenance import benchmark_record, model_record
+from eval.results import Key, Results
+from eval.summary import over_seeds, summarise
+from funcsem import progress
+from funcsem.errors import FuncsemError, unknown_name
+from funcsem.loading import load
+from funcsem.model import Model
+from funcsem.storage import versions
+
+ModelSource = str | Path | Model
+BenchmarkSource = str | Path | Benchmark
+RESULTS, REPORT = "results.json", "report.html"
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each repeat."""
+    taken: list[str] = []
+    for name in names:
+        candidates = (f"{name} ({n})" if n > 1 else name for n in range(1, len(names) + 2))
+        taken.append(next(candidate for candidate in candidates if candidate not in taken))
+    return taken
+
+
+def _name_models(sources: Sequence[ModelSource]) -> dict[str, ModelSource]:
+    """Each under its own name. Paths that end alike also get the folder in which they differ."""
+    names = [s.name if isinstance(s, Model) else Path(s).absolute().name for s in sources]
+    paths = {i: Path(s).absolute() for i, s in enumerate(sources) if not isinstance(s, Model)}
+    repeats = Counter(path.name for path in set(paths.values()))
+    for i, path in paths.items():
+        if repeats[path.name] > 1:
+            twins = [twin for twin in paths.values() if twin.name == path.name]
+            common = {part for part in path.parts if all(part in twin.parts for twin in twins)}
+            names[i] = "/".join([*[p for p in path.parts if p not in common][-1:], path.name])
+    return dict(zip(_distinct(names), sources, strict=True))
+
+
+def _open(name: str, source: ModelSource) -> Model:
+    model = copy(source) if isinstance(source, Model) else load(source)
+    model.name = name
+    return model
+
+
+def _check_methods(methods: Sequence[str], benchmarks: Iterable[Benchmark]) -> None:
+    known = {DEFAULT, ALL}.union(*(getattr(b, "methods", methods) for b in benchmarks))
+    for method in methods:
+        if method not in known:
+            raise unknown_name("method of these benchmarks", method, known)
+
+
+def _score(
+    models: Sequence[Model], benchmarks: Mapping[str, Benchmark], methods: Sequence[str]
+) -> dict[Key, Outcome]:
+    outcomes = {}
+    with progress.progress("Scoring", len(models) * len(benchmarks)) as advance:
+        for name, benchmark in benchmarks.items():
+            for model in models:
+                if not (scored := benchmark.score(model, methods, models)):
+                    progress.notice(f"{model.name} has no way to score {name}.")
+                outcomes |= {Key(model.name, name, o.method, o.metric): o for o in scored}
+                advance(1)
+    return outcomes
+
+
+def evaluate(
+    models: ModelSource | Sequence[ModelSource] | Mapping[str, ModelSource],
+    on: BenchmarkSource | Sequence[BenchmarkSource],
+    out: str | Path | Folder | None = None,
+    *,
+    methods: str | Sequence[str] = (DEFAULT,),
+    words: Sequence[str] = (),
+    title: str = "Models side by side",
+    notice: str | None = None,
+) -> Results:
+    """Score each model on each benchmark, and with `out`, write the results and the report.
+
+    A model is a `Model`, a model folder, or a word2vec or GloVe file; a mapping names them.
+    A benchmark is a name, a file of pairs or norms, or a `Benchmark`. `methods` may be `"all"`.
+    In the report, `words` are drawn on FoLDS's complex plane, and `notice` stands at the top.
+    """
+    if not isinstance(models, Mapping):
+        models = _name_models([models] if isinstance(models, ModelSource) else list(models))
+    wanted = on if isinstance(on, Sequence) and not isinstance(on, str) else [on]
+    methods = [methods] if isinstance(methods, str) else list(methods)
+    if not (models and wanted):
+        raise FuncsemError("Give at least one model and one benchmark.")
+    found = [find_benchmark(w) for i, w in enumerate(wanted) if w not in wanted[:i]]
+    benchmarks = dict(zip(_distinct([b.name for b in found]), found, strict=True))
+    _check_methods(methods, found)
+    opened = [_open(name, source) for name, source in models.items()]
+
+    with ExitStack() as stack:
+        if folder := out is not None and stack.enter_context(output_folder(out)):
+            folder.check([RESULTS, REPORT])
+        outcomes = _score(opened, benchmarks, methods)
+        rows, comparisons = summarise(outcomes)
+        records = {
+            model.name: model_record(model, None if isinstance(source, Model) else Path(source))
+            for model, source in zip(opened, models.values(), strict=True)
+        }
+        described = {name: benchmark_record(benchmark) for name, benchmark in benchmarks.items()}
+        seeds = over_seeds(rows, records)
+        results = Results(rows, comparisons, seeds, records, described, versions(), outcomes)
+        if folder:
+            folder.write(RESULTS, results.to_json())
+    return results

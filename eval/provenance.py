@@ -1,0 +1,46 @@
+"""What is needed to repeat a run: settings, versions and checksums."""
+
+import hashlib
+from pathlib import Path
+
+from eval.benchmarks import describe
+from eval.outcome import Benchmark
+from eval.results import Record
+from funcsem.errors import FuncsemError
+from funcsem.model import Model
+from funcsem.storage import Stored
+
+_MODEL_KEYS = ("preset", "settings", "corpus", "corpus_path", "seconds", "versions")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _corpus_record(model: Stored) -> Record:
+    """How the corpus was read, if it is still where the model was trained from."""
+    try:
+        corpus = Stored.open(model.manifest.get("corpus_path", ""), "corpus")
+    except FuncsemError:
+        return {}
+    if corpus.checksum != model.manifest.get("corpus"):
+        return {}
+    manifest = corpus.manifest
+    return {"corpus_counts": manifest.get("counts"), "corpus_settings": manifest.get("settings")}
+
+
+def model_record(model: Model, source: Path | None) -> Record:
+    record: Record = {"kind": model.kind, "words": len(model.vocabulary)}
+    if stored := model.stored:
+        record |= {"path": str(stored.path), "checksum": stored.checksum}
+        record |= {key: stored.manifest[key] for key in _MODEL_KEYS if key in stored.manifest}
+        record |= _corpus_record(stored)
+    elif source:
+        record |= {"path": str(source), "checksum": _sha256(source)}
+    return record
+
+
+def benchmark_record(benchmark: Benchmark) -> Record:
+    files = {path.name: _sha256(path) for path in getattr(benchmark, "files", ())}
+    return {"description": describe(benchmark), "files": files}

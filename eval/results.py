@@ -1,0 +1,149 @@
+"""The results of an evaluation, as rows for `results.json` and as a table for people."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from eval.outcome import DEFAULT, Outcome
+from eval.writers import Cell, Grid, Score, to_text
+from funcsem.errors import FuncsemError
+
+FORMAT = 1
+Record = dict[str, Any]
+_MISSING_SHOWN = 6
+_MODELS_WITH_INTERVALS = 3  # as many as a terminal has room for
+
+
+class Key(NamedTuple):
+    model: str
+    benchmark: str
+    method: str
+    metric: str
+
+
+class Line(NamedTuple):
+    """One line of the side-by-side table."""
+
+    benchmark: str
+    method: str
+    metric: str
+
+
+def json_ready(value: Any) -> Any:
+    """Plain Python values, with None for what is not a finite number."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): json_ready(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass(repr=False)
+class Results:
+    """Everything but `outcomes` is in `results.json`, under the same names."""
+
+    rows: list[Record]
+    comparisons: list[Record] = field(default_factory=list)
+    seeds: list[Record] = field(default_factory=list)
+    models: dict[str, Record] = field(default_factory=dict)
+    benchmarks: dict[str, Record] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    outcomes: dict[Key, Outcome] = field(default_factory=dict)  # item by item
+
+    def to_json(self) -> str:
+        parts = {name: part for name, part in vars(self).items() if name != "outcomes"}
+        content = json_ready({"format": FORMAT} | parts)
+        return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Results":
+        """From a `results.json`."""
+        try:
+            content = json.loads(Path(path).read_bytes())
+            if content.pop("format") != FORMAT:
+                raise FuncsemError(f"{path} has a newer format. Upgrade funcsem.")
+            return cls(**content)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise FuncsemError(f"{path} is damaged. Delete it and evaluate again.") from None
+
+    def value(
+        self, model: str, benchmark: str, metric: str | None = None, method: str = DEFAULT
+    ) -> float | None:
+        """One score. Without `metric`, the benchmark's first, which is its main one."""
+        for line, rows in self.lines().items():
+            if line == (benchmark, method, metric or line.metric) and model in rows:
+                return rows[model]["value"]
+        raise FuncsemError(f"There is no {metric or 'score'} of {model} ({method}) on {benchmark}.")
+
+    @property
+    def model_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.models, *(row["model"] for row in self.rows)]))
+
+    def lines(self) -> dict[Line, dict[str, Record]]:
+        """Each model's row, for each benchmark, method and metric."""
+        lines: dict[Line, dict[str, Record]] = {}
+        for row in self.rows:
+            line = Line(row["benchmark"], row["method"], row["metric"])
+            lines.setdefault(line, {})[row["model"]] = row
+        return lines
+
+    def main_lines(self) -> dict[Line, dict[str, Record]]:
+        """Every metric of the default method, and each other method's main metric."""
+        lines = self.lines()
+        main = {line.benchmark: line.metric for line in reversed(lines)}
+        return {
+            line: rows
+            for line, rows in lines.items()
+            if line.method == DEFAULT or line.metric == main[line.benchmark]
+        }
+
+    def table(self, intervals: bool = True) -> Grid:
+        """The models side by side."""
+        names = self.model_names
+        body: list[list[Cell]] = []
+        for line, rows in self.main_lines().items():
+            scores = [score_of(rows.get(name), best_value(rows)) for name in names]
+            scores = scores if intervals else [s._replace(low=None, high=None) for s in scores]
+            body.append([*line, *scores, coverage(list(rows.values()))])
+        caption = "Scores with 95% bootstrap intervals." if intervals else ""
+        return Grid([*Line._fields, *names, "covered"], body, caption)
+
+    def missing_words(self) -> dict[str, list[str]]:
+        """The benchmarks' words that each model lacks."""
+        missing: dict[str, set[str]] = {}
+        for row in self.rows:
+            missing.setdefault(row["model"], set()).update(row.get("missing", ()))
+        return {model: sorted(words) for model, words in missing.items() if words}
+
+    def __repr__(self) -> str:
+        lines = [to_text(self.table(len(self.model_names) <= _MODELS_WITH_INTERVALS))]
+        for model, words in self.missing_words().items():
+            more = len(words) - _MISSING_SHOWN
+            listed = ", ".join(map(repr, words[:_MISSING_SHOWN]))
+            lines.append(f"{model} lacks {listed}" + (f" and {more:,} more" if more > 0 else ""))
+        return "\n".join(lines)
+
+
+def best_value(rows: dict[str, Record]) -> float | None:
+    """The highest score of a line; None unless the models differ."""
+    values = {row["value"] for row in rows.values() if row["value"] is not None}
+    return max(values) if len(values) > 1 else None
+
+
+def score_of(row: Record | None, best: float | None = None) -> Score:
+    if row is None or row["value"] is None:
+        return Score(None)
+    return Score(row["value"], row["low"], row["high"], row["value"] == best)
+
+
+def coverage(rows: list[Record]) -> str:
+    """Such as `3/5`, or `880-999/999` where the models differ."""
+    counts = sorted({row["covered"] for row in rows})
+    span = f"{counts[0]}-{counts[-1]}" if len(counts) > 1 else counts[0]
+    return f"{span}/{max(row['total'] for row in rows)}"

@@ -1,0 +1,145 @@
+"""Bootstrap intervals over a benchmark's items, paired tests, and spread over seeds."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, stdtr, stdtrit
+
+from eval.metrics import measure
+from eval.outcome import Outcome
+
+RESAMPLES = 1000
+MIN_ITEMS = 8  # resampling fewer says nothing
+_UPPER_TAIL = 0.975
+_BLOCK_CELLS = 200_000  # resamples are taken in blocks that stay in the processor's cache
+_SIGNED_METRICS = ("spearman", "dev-score")
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval. NaN where it is not defined."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Difference(NamedTuple):
+    """A difference, its 95% interval, and the two-sided p-value of there being none."""
+
+    value: float
+    low: float
+    high: float
+    p: float
+
+
+class Resampled(NamedTuple):
+    """A metric on some items, and on each bootstrap sample of them."""
+
+    value: float
+    draws: np.ndarray
+    items: int
+
+
+@lru_cache(maxsize=32)
+def _draw_counts(items: int, resamples: int, block: int) -> np.ndarray:
+    picks = np.random.default_rng(block).integers(items, size=(resamples, items))
+    picks += items * np.arange(resamples)[:, None]
+    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(np.uint8)
+
+
+def resample(outcome: Outcome, chosen: np.ndarray | None = None) -> Resampled:
+    """Bootstrap the `chosen` items (a mask; by default, all that are covered).
+
+    The samples depend only on the mask, so two outcomes under one mask are paired.
+    """
+    chosen = outcome.covered if chosen is None else chosen
+    items = int(chosen.sum())
+    if not items:
+        return Resampled(np.nan, np.full(RESAMPLES, np.nan), 0)
+    value = float(measure(outcome, chosen[None].astype(np.float64))[0])
+    draws, step = [], max(1, _BLOCK_CELLS // len(chosen))
+    for start in range(0, RESAMPLES, step):
+        weights = np.zeros((min(step, RESAMPLES - start), len(chosen)))
+        weights[:, chosen] = _draw_counts(items, len(weights), start)
+        draws.append(measure(outcome, weights))
+    return Resampled(value, np.concatenate(draws), items)
+
+
+def interval(sample: Resampled, metric: str) -> Estimate:
+    """The expanded percentile interval (Hesterberg 2015), which allows for small samples."""
+    value, draws, items = sample
+    draws = draws[np.isfinite(draws)]
+    if np.isnan(value):
+        return Estimate(np.nan, np.nan, np.nan)
+    if items < MIN_ITEMS:
+        low, high = (-1.0 if metric.startswith(_SIGNED_METRICS) else 0.0), 1.0
+    else:
+        upper = ndtr(np.sqrt(items / (items - 1)) * stdtrit(items - 1, _UPPER_TAIL))
+        low, high = np.quantile(draws, [1 - upper, upper]).tolist()
+    return Estimate(value, min(low, value), max(high, value))
+
+
+def estimate(outcome: Outcome, chosen: np.ndarray | None = None) -> Estimate:
+    return interval(resample(outcome, chosen), outcome.metric)
+
+
+def shared_items(outcomes: Sequence[Outcome]) -> np.ndarray:
+    """The mask of the items that every outcome covers."""
+    return np.logical_and.reduce([outcome.covered for outcome in outcomes])
+
+
+def _mean_of(runs: Sequence[Resampled]) -> tuple[float, np.ndarray, tuple[float, int]]:
+    """The mean over seeds, its draws, and its variance from seeds with degrees of freedom."""
+    values = [run.value for run in runs]
+    variance = float(np.var(values, ddof=1)) / len(runs) if len(runs) > 1 else 0.0
+    draws = np.mean([run.draws for run in runs], axis=0)
+    return float(np.mean(values)), draws, (variance, max(len(runs) - 1, 1))
+
+
+def difference(first: Sequence[Resampled], second: Sequence[Resampled]) -> Difference:
+    """First less second, each one run or several seeds, all resampled under one mask.
+
+    The variance is that of the paired bootstrap over items plus that between seeds, with
+    Welch-Satterthwaite degrees of freedom.
+    """
+    (a, a_draws, a_seeds), (b, b_draws, b_seeds) = _mean_of(first), _mean_of(second)
+    value, items = a - b, first[0].items
+    if items < MIN_ITEMS or np.isnan(value):
+        return Difference(value, np.nan, np.nan, np.nan)
+    over_items = float(np.nanvar(a_draws - b_draws)) * items / (items - 1)
+    parts = [(over_items, items - 1), a_seeds, b_seeds]
+    variance = sum(part for part, _ in parts)
+    if variance < 1e-24:
+        return Difference(value, value, value, float(abs(value) < 1e-12))
+    freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts)
+    margin = float(stdtrit(freedom, _UPPER_TAIL)) * variance**0.5
+    p = 2 * float(stdtr(freedom, -abs(value) / variance**0.5))
+    return Difference(value, value - margin, value + margin, p)
+
+
+def compare(first: Sequence[Outcome], second: Sequence[Outcome]) -> Difference:
+    """The paired test of two systems (an outcome a seed) on the items that all of them cover."""
+    shared = shared_items([*first, *second])
+    return difference([resample(o, shared) for o in first], [resample(o, shared) for o in second])
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """P-values adjusted for making all of these tests at once (Holm 1979)."""
+    p = np.asarray(p_values, dtype=np.float64)
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted.tolist()
+
+
+def spread(values: Sequence[float]) -> dict[str, float]:
+    """How a score varies over seeds."""
+    return {
+        "seeds": len(values),
+        "mean": float(np.mean(values)),
+        "sd": float(np.std(values, ddof=1)) if len(values) > 1 else np.nan,
+        "min": float(np.min(values)),
+        "max": float(np.max(values)),
+    }

@@ -1,0 +1,95 @@
+"""Writing a model's vectors in word2vec format, and saying what that loses."""
+
+import filecmp
+import re
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from funcsem.errors import FuncsemError
+from funcsem.model import (
+    HasAntonymy,
+    HasEntailment,
+    HasLinkEvidence,
+    HasTruthInContext,
+    HasVectors,
+    Model,
+)
+from funcsem.space import unit_rows
+from funcsem.storage import replacing
+from funcsem.vocabulary import Vocabulary
+
+_ROWS = 4096
+_PROBED_WORDS = 200
+_UNSAFE = re.compile(r"[\s\x00-\x1f]+")
+_ABILITIES = {
+    HasEntailment: "directed entailment",
+    HasAntonymy: "antonymy",
+    HasTruthInContext: "truth in context",
+    HasLinkEvidence: "the links between words",
+}
+
+
+def _keys(vocabulary: Vocabulary) -> dict[str, int]:
+    """A key without spaces for each word, commonest first.
+
+    A lemma's usual reading is written bare (`run`), and the others with their tags (`run_n`).
+    """
+    keys: dict[str, int] = {}
+    for index in np.argsort(-vocabulary.counts, kind="stable").tolist():
+        lemma = vocabulary.lemmas[index]
+        key = _UNSAFE.sub("_", lemma if vocabulary.find(lemma) == index else vocabulary[index])
+        while not key or key in keys:
+            key += "_"
+        keys[key] = index
+    return keys
+
+
+def _write_rows(stream: IO[bytes], keys: list[str], vectors: np.ndarray, binary: bool) -> None:
+    if binary:
+        rows = zip(keys, vectors.astype("<f4"), strict=True)
+        stream.writelines(key.encode() + b" " + row.tobytes() + b"\n" for key, row in rows)
+    else:
+        frame = pl.DataFrame(vectors.astype(np.float32), orient="row")
+        frame.insert_column(0, pl.Series("key", keys))
+        frame.write_csv(stream, include_header=False, separator=" ", quote_style="never")
+
+
+def losses(model: Model) -> list[str]:
+    """What the model has that a file of its vectors does not."""
+    assert isinstance(model, HasVectors)
+    lost = ["word counts (only their order is kept)"]
+    lost += [name for ability, name in _ABILITIES.items() if isinstance(model, ability)]
+    words = np.argsort(-model.vocabulary.counts, kind="stable")[:_PROBED_WORDS]
+    units = unit_rows(model.vectors(words))
+    gap = np.abs(model.similarity_matrix(words, words) - units @ units.T).mean()
+    if gap > 1e-4:
+        lost.append(f"its own similarity (cosines differ from it by {gap:.3f} on common words)")
+    return lost
+
+
+def export(model: Model, path: str | Path, *, binary: bool | None = None) -> list[str]:
+    """Write a file that gensim loads, and return `losses`. A name ending in `.bin` is binary."""
+    path = Path(path)
+    if not isinstance(model, HasVectors):
+        raise FuncsemError(f"{model.name} has no vectors to export.")
+    if path.is_dir():
+        raise FuncsemError(f"{path} is a folder. Name a file, such as {path / 'vectors.txt'}.")
+    if path.suffix in (".gz", ".bz2", ".xz"):  # gensim would take the name at its word
+        raise FuncsemError(f"Exports are not compressed. Choose a name without {path.suffix}.")
+    binary = path.suffix == ".bin" if binary is None else binary
+    keys = _keys(model.vocabulary)
+    names, words = list(keys), np.array(list(keys.values()))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as temporary:
+        with temporary.open("wb") as stream:
+            stream.write(f"{len(words)} {model.vectors(words[:1]).shape[1]}\n".encode())
+            for start in range(0, len(words), _ROWS):
+                block = slice(start, start + _ROWS)
+                _write_rows(stream, names[block], model.vectors(words[block]), binary)
+        # The format has no room for a mark of ours, so only an identical file is known to be.
+        if path.exists() and not filecmp.cmp(path, temporary, shallow=False):
+            raise FuncsemError(f"{path} exists already. Delete it, or choose another name.")
+    return losses(model)

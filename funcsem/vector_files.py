@@ -1,0 +1,172 @@
+"""Reading word2vec (text or binary) and GloVe files."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, cast
+
+import numpy as np
+import polars as pl
+
+from funcsem.errors import FuncsemError
+from funcsem.progress import notice
+from funcsem.space import Space, SpaceSettings
+from funcsem.vectors import VectorModel
+from funcsem.vocabulary import Vocabulary
+
+MAX_LINE_BYTES = 1 << 21  # about 100,000 dimensions
+_BLOCK_BYTES = 1 << 23
+_HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,9})\s*")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_TAGGED = re.compile(r"(.+)_([nva])")
+_Block = tuple[list[bytes], np.ndarray]
+
+
+def _is_number(field: bytes) -> bool:
+    try:
+        float(field.replace(b",", b"."))
+    except ValueError:
+        return False
+    return True
+
+
+def _line_blocks(path: Path, stream: IO[bytes], pending: bytes) -> Iterator[list[bytes]]:
+    while more := stream.read(_BLOCK_BYTES):
+        *lines, pending = (pending + more).split(b"\n")
+        if len(pending) > MAX_LINE_BYTES:
+            raise FuncsemError(f"{path} has a line of over {MAX_LINE_BYTES:,} bytes, the limit.")
+        yield lines
+    yield pending.split(b"\n")
+
+
+def _split_odd_line(line: bytes, width: int, place: str) -> tuple[bytes, bytes]:
+    """The word and the numbers of a line with uneven spacing, or with spaces in its word."""
+    fields = line.split()
+    word = fields[:-width]
+    if not word or (len(word) > 1 and _is_number(word[-1])):
+        raise FuncsemError(
+            f"{place}: expected a word and {width} numbers, and found {len(fields) - 1}. "
+            "Correct or delete the line."
+        )
+    return b" ".join(word), b" ".join(fields[-width:])
+
+
+def _text_blocks(
+    path: Path, stream: IO[bytes], pending: bytes, width: int, first_line: int
+) -> Iterator[_Block]:
+    for lines in _line_blocks(path, stream, pending):
+        words, rests, line_numbers = [], [], []
+        for number, raw in enumerate(lines, first_line):
+            if line := raw.strip().replace(b"\t", b" "):
+                word, _, rest = line.partition(b" ")
+                if not rest or rest.count(b" ") != width - 1:
+                    word, rest = _split_odd_line(line, width, f"{path}, line {number}")
+                words.append(word)
+                rests.append(rest)
+                line_numbers.append(number)
+        first_line += len(lines)
+        if not words:
+            continue
+        # One number a line lets Polars parse them all as a single column.
+        column = b" ".join([b"value", *rests, b""]).translate(bytes.maketrans(b" ,", b"\n."))
+        parsed = pl.read_csv(
+            column, schema={"value": pl.Float32}, quote_char=None, ignore_errors=True
+        )
+        vectors = parsed.to_series().to_numpy().reshape(-1, width)
+        if len(bad := np.flatnonzero(~np.isfinite(vectors).all(axis=1))):
+            raise FuncsemError(
+                f"{path}, line {line_numbers[bad[0]]}: expected a word and {width} finite numbers. "
+                "Correct or delete the line."
+            )
+        yield words, vectors
+
+
+def _binary_blocks(path: Path, stream: IO[bytes], pending: bytes, width: int) -> Iterator[_Block]:
+    for more in chain([b""], iter(lambda: stream.read(_BLOCK_BYTES), b"")):
+        pending += more
+        words, numbers, start = [], [], 0
+        while 0 <= (gap := pending.find(b" ", start)) < len(pending) - 4 * width:
+            words.append(pending[start:gap].strip())
+            start = gap + 1 + 4 * width
+            numbers.append(pending[gap + 1 : start])
+        pending = pending[start:]
+        vectors = np.frombuffer(b"".join(numbers), "<f4").reshape(-1, width)
+        if len(pending) > MAX_LINE_BYTES or not np.isfinite(vectors).all():
+            raise FuncsemError(f"{path} is damaged: it is not word2vec's binary format throughout.")
+        yield words, vectors
+
+
+def _is_binary(sample: bytes, width: int) -> bool:
+    fields = sample.lstrip().partition(b"\n")[0].split()
+    if len(fields) > width and all(map(_is_number, fields[-width:])):
+        return False
+    return bool(_CONTROL.search(sample)) or not sample.partition(b" ")[2][: 4 * width].isascii()
+
+
+def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | None]:
+    """The file's content, and the number of words that its header promises."""
+    first = stream.readline(MAX_LINE_BYTES).removeprefix(b"\xef\xbb\xbf")
+    if header := _HEADER.fullmatch(first):
+        count, width = map(int, header.groups())
+        if not 0 < width <= MAX_LINE_BYTES // 20:
+            raise FuncsemError(f"{path}, line 1: {width:,} dimensions is outside the limit.")
+        sample = stream.read(MAX_LINE_BYTES)
+        if _is_binary(sample, width):
+            return list(_binary_blocks(path, stream, sample, width)), count
+        return list(_text_blocks(path, stream, sample, width, 2)), count
+    fields = first.split()
+    width = next((i for i, f in enumerate(fields[:0:-1]) if not _is_number(f)), len(fields) - 1)
+    if width < 1 or _CONTROL.search(first):
+        raise FuncsemError(
+            f"{path}, line 1: this is not a word2vec or GloVe file. It must be UTF-8 text with a "
+            "word and its numbers on each line, between spaces, or word2vec's binary format."
+        )
+    return list(_text_blocks(path, stream, first, width, 1)), None
+
+
+def _vocabulary(keys: list[str]) -> Vocabulary:
+    """These files list words by frequency, so Zipf's law stands in for the counts."""
+    counts = 1 / np.arange(1, len(keys) + 1)
+    lemmas, tags = list(keys), [""] * len(keys)
+    places = {key: index for index, key in enumerate(keys)}
+    for index, key in enumerate(keys):
+        if key[-2:-1] == "_" and (tagged := _TAGGED.fullmatch(key)):
+            lemmas[index], tags[index] = tagged.groups()
+            if tagged[1] in places:  # the bare spelling stays the preferred reading
+                counts[index] = min(counts[index], counts[places[tagged[1]]] / 5)
+    return Vocabulary(lemmas, tags, counts)
+
+
+def read_vectors(path: str | Path) -> VectorModel:
+    """Open a vector file, or a `.gz` of one. A word whose vector is all zeros is left out."""
+    path = Path(path)
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+            blocks, promised = _read_blocks(path, cast(IO[bytes], stream))
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise FuncsemError(f"{path} is a damaged gzip file. Get it again.") from None
+    keys = [word.decode(errors="replace") for words, _ in blocks for word in words]
+    if promised not in (None, len(keys)):
+        raise FuncsemError(
+            f"{path}, line 1: the header promises {promised:,} words, and the file has "
+            f"{len(keys):,}. It may be cut short: get it again, or correct the header."
+        )
+    nonzero = (flag for _, vectors in blocks for flag in vectors.any(axis=1).tolist())
+    places: dict[str, int] = {}
+    for index, (key, is_nonzero) in enumerate(zip(keys, nonzero, strict=True)):
+        if is_nonzero:
+            places.setdefault(key, index)
+    if not places:
+        raise FuncsemError(f"{path} has no vectors.")
+    vectors = np.concatenate([vectors for _, vectors in blocks])
+    del blocks
+    if len(places) < len(keys):
+        notice(f"{path}: left out {len(keys) - len(places):,} repeated or all-zero vector(s).")
+        vectors = vectors[list(places.values())]
+    vocabulary = _vocabulary(list(places))
+    model = VectorModel(vocabulary, Space.build(vectors, vocabulary.counts, SpaceSettings()))
+    model.name = path.name
+    return model
