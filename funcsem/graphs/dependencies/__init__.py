@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from funcsem.graphs.dependencies import conllu, mentions, surface
+from funcsem.graphs.dependencies import conllu, mentions, morphology, surface, universal
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.dependencies.clauses import utterance
 from funcsem.graphs.dependencies.tree import Tree
@@ -21,22 +21,29 @@ def from_spacy(span: Any) -> Sentence:
     tokens = list(span)
     first = tokens[0].i if tokens else 0
     heads = [token.head.i - first + 1 if token.head != token else 0 for token in tokens]
-    forms = ["", *(token.text for token in tokens)]
     tree = Tree(
-        forms=forms,
-        lemmas=["", *(token.lemma_.lower() or token.lower_ for token in tokens)],
-        tags=["", *(token.tag_ for token in tokens)],
+        forms=["", *(token.text for token in tokens)],
+        lemmas=["", *(token.lemma_.lower() or "_" for token in tokens)],
+        tags=["", *(token.tag_ or "_" for token in tokens)],
         heads=[0, *(head if 0 <= head <= len(tokens) else 0 for head in heads)],
         relations=["", *(token.dep_ for token in tokens)],
+        classes=["", *(token.pos_ for token in tokens)],
+        features=["", *(str(token.morph) for token in tokens)],
         text=span.text,
-        starts=surface.locate(forms, span.text),
     )
     return _sentence(tree)
 
 
 def _sentence(tree: Tree) -> Sentence:
     tree.check()
-    marked = mentions.marked(tree) if tree.marks else ()
+    morphology.fill(tree)
+    if tree.text:
+        tree.starts = surface.locate(tree.forms, tree.text)
+    else:
+        tree.text, tree.starts = surface.spell(tree.forms, tree.tags)
+    if universal.is_universal(tree.relations):
+        universal.redraw(tree)
     builder = Builder(tree)
     graph = utterance(builder)
-    return Sentence(graph, tree.text, tree.id, tree.words(), mentions.chains(marked, builder))
+    chains = mentions.chains(tree, builder) if tree.marks else {}
+    return Sentence(graph, tree.text, tree.id, tree.words(), chains)

@@ -1,17 +1,15 @@
 """Clauses: how they are joined, embedded, negated and qualified."""
 
-from funcsem.errors import BadRecord
 from funcsem.graphs.dependencies import lexicon, modifiers, nominals, verbs
 from funcsem.graphs.dependencies.builder import Builder
+from funcsem.graphs.dependencies.tree import PUNCTUATION
 from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SECOND_PERSON, Graph
 
 _NONFINITE = frozenset(("VB", "VBN", "VBG"))
 
 
 def utterance(b: Builder) -> Graph:
-    roots = b.children[0]
-    if not roots:
-        raise BadRecord("no words", "the sentence is only punctuation")
+    roots = b.children[0] or [1]
     tops = [_root(b, root) for root in roots]
     top = b.conjoin(0, roots, tops) if len(tops) > 1 else tops[0]
     return Graph(b.nodes, b.links, top, b.events.get(roots[0], top))
@@ -23,7 +21,7 @@ def _root(b: Builder, token: int) -> int:
         node = b.node(token, "unknown", features=mood)
         if b.tags[token] == "IN":
             modifiers.prepositions(b, token, node, "EQ")
-        else:
+        elif b.tags[token] not in PUNCTUATION or b.children[token]:
             b.link(node, nominals.nominal(b, token), "ARG", "NEQ")
         return node
     if (

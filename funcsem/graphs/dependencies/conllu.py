@@ -1,7 +1,6 @@
 """The lines of one CoNLL-U sentence, as a tree."""
 
 from funcsem.errors import BadRecord
-from funcsem.graphs.dependencies import surface
 from funcsem.graphs.dependencies.tree import MAX_TOKENS, Tree
 
 _WIDTH = 10
@@ -21,15 +20,18 @@ def decode(block: str) -> Tree:
         heads = list(map(int, cells[_HEAD::_WIDTH]))
     except ValueError:
         raise BadRecord("broken tree", "a HEAD is not a number; parse the text first") from None
-    forms, tags = cells[_FORM::_WIDTH], cells[_XPOS::_WIDTH]
-    lemmas = "\t".join(cells[_LEMMA::_WIDTH]).lower().split("\t")
-    if text := comments.get("text"):
-        starts = surface.locate(forms, text)
-    else:
-        text, starts = surface.spell(forms, tags)
-    marks = cells[_MISC::_WIDTH] if "Entity=" in body else ()
-    name = comments.get("sent_id", "")
-    return Tree(forms, lemmas, tags, heads, cells[_DEPREL::_WIDTH], text, starts, name, marks)
+    return Tree(
+        forms=cells[_FORM::_WIDTH],
+        lemmas="\t".join(cells[_LEMMA::_WIDTH]).lower().split("\t"),
+        tags=cells[_XPOS::_WIDTH],
+        heads=heads,
+        relations=cells[_DEPREL::_WIDTH],
+        classes=cells[_UPOS::_WIDTH],
+        features=cells[_FEATS::_WIDTH],
+        text=comments.get("text", ""),
+        id=comments.get("sent_id", ""),
+        marks=cells[_MISC::_WIDTH] if "Entity=" in body else (),
+    )
 
 
 def _split_comments(block: str) -> tuple[dict[str, str], str]:

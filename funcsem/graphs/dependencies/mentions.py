@@ -1,24 +1,31 @@
 """CorefUD's `Entity=` marks, moved from spans of tokens to nodes."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from funcsem.graphs.dependencies.builder import Builder
-from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
+from funcsem.graphs.dependencies.tree import Tree
 
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 _BRACKET = re.compile(r"(\(?)([^()\-]+)[^()]*(\)?)")
 
 
-class Mention(NamedTuple):
-    label: str
-    head: int
-    last: int
+def chains(tree: Tree, builder: Builder) -> dict[int, str]:
+    """Each mention's label, by the node of its head, or of the list that it spans."""
+    labels: dict[int, str] = {}
+    for label, span in _spans(tree):
+        nominals = [token for token in span if token in builder.entities]
+        if not nominals:
+            continue
+        head = min(nominals, key=lambda token: _depth(tree, token))
+        if any(_depth(tree, verb) < _depth(tree, head) for verb in span if verb in builder.events):
+            continue  # a clause
+        is_list = builder.conjuncts.get(head, [0])[0] in span and head in builder.phrases
+        labels.setdefault((builder.phrases if is_list else builder.entities)[head], label)
+    return labels
 
 
-def marked(tree: Tree) -> list[Mention]:
-    found = []
+def _spans(tree: Tree) -> Iterator[tuple[str, range]]:
     opened: dict[str, list[int]] = {}
     for token, cell in enumerate(tree.marks):
         entity = _ENTITY.search(cell)
@@ -26,20 +33,12 @@ def marked(tree: Tree) -> list[Mention]:
             if opens:
                 opened.setdefault(label, []).append(token)
             if closes and opened.get(label):
-                span = range(opened[label].pop(), token + 1)
-                words = [t for t in span if tree.tags[t] not in PUNCTUATION]
-                head = next((t for t in words if tree.heads[t] not in span), token)
                 # A part of a discontinuous mention is labelled like `e5[1/2]`.
-                found.append(Mention(label.partition("[")[0], head, token))
-    return found
+                yield label.partition("[")[0], range(opened[label].pop(), token + 1)
 
 
-def chains(mentions: Iterable[Mention], builder: Builder) -> dict[int, str]:
-    """Each mention's label, by the node of its head, or of the list that it spans."""
-    labels: dict[int, str] = {}
-    for label, head, last in mentions:
-        others = builder.conjuncts.get(head)
-        table = builder.phrases if others and others[0] <= last else builder.entities
-        if head in table:
-            labels.setdefault(table[head], label)
-    return labels
+def _depth(tree: Tree, token: int) -> int:
+    depth = 0
+    while token:
+        token, depth = tree.heads[token], depth + 1
+    return depth

@@ -181,9 +181,8 @@ def _determine(b: Builder, token: int, node: int) -> None:
     known = lexicon.DETERMINERS
     lemma, sense = known.get(b.forms[token].lower()) or known[b.lemmas[token]]
     quantifier = b.quantify(token, node, lemma, "q", sense)
-    if b.lemmas[token - 1] == "not" and b.relations[token - 1] != "neg+":
-        if token - 1 in b.children[token] or b.relations[token - 1] in ("preconj", "neg"):
-            b.link(b.node(token - 1, "not_x_deg"), quantifier, "MOD", "EQ")
+    if b.lemmas[token - 1] == "not" and b.tags[token - 2][:1] not in ("V", "M"):
+        b.link(b.node(token - 1, "not_x_deg"), quantifier, "MOD", "EQ")
 
 
 def single(b: Builder, token: int) -> int:

@@ -11,7 +11,8 @@ _CLINGS = _CLINGS_LEFT | _CLINGS_RIGHT | _CLINGS_BY_TAG
 
 def spell(forms: list[str], tags: list[str]) -> tuple[str, list[int]]:
     """The tokens spaced as English is written, and the start of each."""
-    text, starts, space = "", [], ""
+    text = space = ""
+    starts: list[int] = []
     for form in forms:
         if form not in _CLINGS:
             text += space

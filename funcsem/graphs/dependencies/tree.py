@@ -19,9 +19,11 @@ class Tree:
     tags: list[str]  # the Penn Treebank's
     heads: list[int]
     relations: list[str]
-    text: str
-    starts: list[int]  # where each token begins in the text
+    classes: list[str]  # UPOS
+    features: list[str]  # FEATS
+    text: str = ""
     id: str = ""
+    starts: Sequence[int] = ()  # where each token begins in the text
     marks: Sequence[str] = ()  # the MISC column, if it holds coreference marks
 
     def check(self) -> None:

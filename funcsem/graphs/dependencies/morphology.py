@@ -1,0 +1,145 @@
+"""Stand-ins for the lemmas and Penn Treebank tags that a file leaves out."""
+
+from funcsem.graphs.dependencies.lexicon import MODALS, PRONOUNS, words
+from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
+
+_PENN_TAGS = PUNCTUATION | words(
+    "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH "
+    "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW XX $ #"
+)
+_BY_CLASS = {
+    "ADJ": "JJ",
+    "ADP": "IN",
+    "ADV": "RB",
+    "CCONJ": "CC",
+    "DET": "DT",
+    "INTJ": "UH",
+    "NUM": "CD",
+    "PART": "RB",
+    "PRON": "DT",
+    "PUNCT": ".",
+    "SCONJ": "IN",
+    "SYM": "SYM",
+    "X": "FW",
+}
+_CLASS_BY_RELATION = {
+    relation: word_class
+    for word_class, relations in {
+        "ADJ": "amod acomp",
+        "ADP": "case prep agent mark prt",
+        "ADV": "advmod neg",
+        "CCONJ": "cc",
+        "DET": "det predet expl",
+        "NUM": "nummod",
+        "PUNCT": "punct",
+        "VERB": "root aux auxpass cop xcomp ccomp advcl acl relcl csubj parataxis",
+    }.items()
+    for relation in relations.split()
+}
+_BY_FORM = (
+    dict.fromkeys(("where", "when", "why", "how"), "WRB")
+    | dict.fromkeys(("who", "whom", "what", "which", "whose"), "WP")
+    | dict.fromkeys(PRONOUNS.keys() - {"'s", "mine"}, "PRP")
+)
+_PAST_AUXILIARIES = words("was were had did")
+_IRREGULAR = {
+    form: lemma
+    for lemma, forms in {
+        "be": "am is are was were been being 're 'm",
+        "have": "has had having 've",
+        "do": "does did done",
+        "not": "n't",
+        "a": "an",
+    }.items()
+    for form in forms.split()
+}
+
+
+def fill(tree: Tree) -> None:
+    if not _PENN_TAGS.issuperset(tree.tags):
+        _fill_tags(tree)
+    if "_" in tree.lemmas or tree.lemmas.count("") > 1:
+        _fill_lemmas(tree)
+
+
+def _fill_tags(tree: Tree) -> None:
+    """Derive each missing tag from UPOS and FEATS, or else from the spelling and the relation."""
+    children = tree.children()
+    for token, tag in enumerate(tree.tags):
+        if tag not in _PENN_TAGS:
+            under = {tree.relations[child] for child in children[token]}
+            tree.tags[token] = _tag(tree, token, under)
+
+
+def _tag(tree: Tree, token: int, under: set[str]) -> str:
+    word_class, features = tree.classes[token], tree.features[token]
+    form, relation = tree.forms[token].lower(), tree.relations[token].lower().partition(":")[0]
+    if word_class in ("", "_"):
+        word_class = _guess_class(tree, token, relation, under)
+    if form in _BY_FORM and word_class != "PROPN":
+        return _BY_FORM[form]
+    if form == "to" and relation in ("mark", "aux"):
+        return "TO"
+    if form in ("'s", "’s", "'") and relation == "case":
+        return "POS"
+    if word_class in ("VERB", "AUX"):
+        return _verb_tag(form, tree.lemmas[token], features, relation, under)
+    if word_class in _BY_CLASS:
+        return _BY_CLASS[word_class]
+    looks_plural = form.endswith("s") and not form.endswith(("ss", "us", "is"))
+    if word_class == "PROPN":
+        return "NNPS" if "Number=Plur" in features else "NNP"
+    if "Number=" in features:
+        return "NNS" if "Number=Plur" in features else "NN"
+    lemma = tree.lemmas[token]
+    return "NNS" if (looks_plural if lemma == "_" else form != lemma) else "NN"
+
+
+def _guess_class(tree: Tree, token: int, relation: str, under: set[str]) -> str:
+    if "cop" in under:
+        return "NOUN" if "det" in under or tree.forms[token].endswith("s") else "ADJ"
+    if relation == "conj":
+        head = tree.tags[tree.heads[token]]
+        return "VERB" if head.startswith("V") else "ADJ" if head.startswith("J") else "NOUN"
+    is_name = token > 1 and tree.forms[token].istitle()
+    return _CLASS_BY_RELATION.get(relation, "PROPN" if is_name else "NOUN")
+
+
+def _verb_tag(form: str, lemma: str, features: str, relation: str, under: set[str]) -> str:
+    if relation == "aux" and form in MODALS:
+        return "MD"
+    if form.endswith("ing") and form != lemma:
+        return "VBG"
+    is_inflected = form.endswith("ed") if lemma == "_" else form != lemma
+    has_auxiliary = not under.isdisjoint(("aux", "auxpass", "aux:pass"))
+    if "VerbForm=Part" in features or not under.isdisjoint(("auxpass", "aux:pass")):
+        return "VBN"
+    if form in _IRREGULAR and not has_auxiliary:
+        return "VBD" if form in _PAST_AUXILIARIES else "VBP"
+    if form.endswith("s") and not has_auxiliary:
+        return "VBZ"
+    has_subject = "nsubj" in under or "expl" in under
+    is_finite = "VerbForm=Fin" in features or (has_subject and not has_auxiliary)
+    if is_inflected or "Tense=Past" in features:
+        return "VBD" if is_finite else "VBN"
+    return "VBP" if is_finite and "Mood=Imp" not in features else "VB"
+
+
+def _fill_lemmas(tree: Tree) -> None:
+    """Without a dictionary only the auxiliaries and the ending -s are safe to undo."""
+    for token, lemma in enumerate(tree.lemmas):
+        if token and lemma in ("", "_"):
+            form = tree.forms[token].lower()
+            if form in _IRREGULAR:
+                form = _IRREGULAR[form]
+            elif tree.tags[token] in ("NNS", "VBZ"):
+                form = _without_s(form)
+            tree.lemmas[token] = form
+
+
+def _without_s(form: str) -> str:
+    if form.endswith("ies") and len(form) > 4:
+        return form[:-3] + "y"
+    if form.endswith(("sses", "shes", "ches", "xes", "oes")):
+        return form[:-2]
+    return form.removesuffix("s") or form
