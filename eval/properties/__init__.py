@@ -3,5 +3,15 @@
 from eval.properties.benchmark import McRae, NormsBenchmark, norms_benchmark
 from eval.properties.methods import METHODS, find_method
 from eval.properties.norms import is_norms
+from eval.properties.query import Property, infer_properties
 
-__all__ = ["METHODS", "McRae", "NormsBenchmark", "find_method", "is_norms", "norms_benchmark"]
+__all__ = [
+    "METHODS",
+    "McRae",
+    "NormsBenchmark",
+    "Property",
+    "find_method",
+    "infer_properties",
+    "is_norms",
+    "norms_benchmark",
+]

@@ -1,63 +1,57 @@
 """Cross-validated property inference as a benchmark."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from eval.outcome import Outcome
+from eval.outcome import ALL, DEFAULT, Outcome
 from eval.properties import metrics
-from eval.properties.methods import DEFAULT, METHODS, find_method
+from eval.properties.methods import METHODS, find_method
 from eval.properties.protocol import Folds, Protocol, Round, protocol_for
 from eval.properties.study import Choice, Study
 from eval.properties.view import View, find_concepts
 from funcsem.model import Model
 
 PUBLISHED = "spearman-published"
+_SHOWN = 15  # predicted properties a concept, in the report
 _METRICS = ("spearman", "spearman-dense", "map", "precision-at-k")
 
 
-@dataclass
 class NormsBenchmark:
-    name: str
-    source: str | Path = "mcrae"
-    development: bool = False  # score the tuning concepts, and no others
+    methods = (DEFAULT, *METHODS)
 
-    @cached_property
-    def protocol(self) -> Protocol:
-        protocol = protocol_for(self.source)
-        tuning = protocol.rounds[0].tuning
-        return Protocol(protocol.norms, [Round(tuning, tuning)]) if self.development else protocol
+    def __init__(self, name: str, protocol: Protocol, description: str = "") -> None:
+        self.name, self.protocol, self.description = name, protocol, description
+        self.files = protocol.files
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
         norms = self.protocol.norms
         view = View(model, find_concepts(model.vocabulary, norms.concepts))
+        asked = [name for m in methods for name in (self.methods if m == ALL else [m])]
         return [
             outcome
-            for spelling in _spelt_out(methods)
+            for spelling in dict.fromkeys(asked)
+            if spelling.partition(":")[0] in self.methods
             for outcome in cross_validate(Study(norms, [view]), spelling, self.protocol.rounds)
         ]
 
 
-def McRae(development: bool = False) -> NormsBenchmark:
-    """`mcrae` (folds 1 to 9), or `mcrae-dev` (fold 0)."""
-    return NormsBenchmark("mcrae-dev" if development else "mcrae", development=development)
+class McRae(NormsBenchmark):
+    """`mcrae` scores folds 1 to 9, and `mcrae-dev` scores fold 0, on which both are tuned."""
+
+    def __init__(self, name: str = "mcrae") -> None:
+        protocol = protocol_for("mcrae")
+        if name == "mcrae-dev":
+            tuning = protocol.rounds[0].tuning
+            protocol = replace(protocol, rounds=[Round(tuning, tuning)])
+        super().__init__(name, protocol)
 
 
 def norms_benchmark(path: str | Path) -> NormsBenchmark:
-    """A user's norms, read at once so that a mistake in them is found before any work."""
-    benchmark = NormsBenchmark(Path(path).stem, Path(path).absolute())
-    benchmark.protocol  # noqa: B018
-    return benchmark
-
-
-def _spelt_out(methods: Sequence[str]) -> list[str]:
-    methods = [methods] if isinstance(methods, str) else methods
-    groups = {"all": [DEFAULT, *METHODS]}
-    return list(dict.fromkeys(name for asked in methods for name in groups.get(asked, [asked])))
+    return NormsBenchmark(Path(path).name, protocol_for(Path(path)), "Your own feature norms")
 
 
 def cross_validate(study: Study, spelling: str, rounds: Sequence[Round]) -> list[Outcome]:
@@ -117,13 +111,9 @@ def _mean(values: np.ndarray) -> float | None:
 
 
 def _example(study: Study, row: int, scores: np.ndarray) -> dict[str, Any]:
-    def ranked(values: np.ndarray, top: int | None) -> list[str]:
-        above = np.flatnonzero(values > min(values.min(), 0))
-        order = above[np.argsort(-values[above], kind="stable")[:top]]
-        return [study.norms.features[column] for column in order]
-
+    features = study.norms.features
     return {
         "concept": study.norms.concepts[row],
-        "predicted": ranked(scores, 15),
-        "true": ranked(study.norms.values[row], None),
+        "predicted": [features[column] for column in metrics.highest(scores, _SHOWN)],
+        "true": [features[column] for column in metrics.highest(study.norms.values[row])],
     }

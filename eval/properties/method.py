@@ -40,14 +40,17 @@ class Task:
     def within(self, square: np.ndarray) -> np.ndarray:
         return square[np.ix_(self.known, self.known)]
 
+    def raised(self, shift: float) -> csr_array:
+        """Values with -`shift` for an absent feature, plus `shift` to keep them sparse."""
+        return self.sparse + shift * self.sparse.sign()
+
     def weigh(self, weights: np.ndarray, shift: float = 0) -> np.ndarray:
         """Sum the known concepts' values by `weights`, with -`shift` for an absent feature."""
-        raised = self.sparse + shift * self.sparse.sign()
-        return weights @ raised - shift * weights.sum(axis=1, keepdims=True)
+        return weights @ self.raised(shift) - shift * weights.sum(axis=1, keepdims=True)
 
 
 class ShiftSettings(Settings):
-    shift: float = Field(0, ge=0, description="An absent feature is learned as minus this")
+    shift: float = Field(default=0, ge=0, description="An absent feature is learned as minus this")
 
 
 class KernelSettings(ShiftSettings):

@@ -55,3 +55,9 @@ def measure(gold: np.ndarray, scores: np.ndarray, kept: np.ndarray) -> dict[str,
         "map": average_precision(gold, scores),
         "precision-at-k": precision_at_k(gold, scores),
     }
+
+
+def highest(scores: np.ndarray, top: int | None = None) -> np.ndarray:
+    """The positions of the best scores, without those that are zero or tied for last."""
+    above = np.flatnonzero(scores > scores.min(initial=0))
+    return above[np.argsort(-scores[above], kind="stable")[:top]]

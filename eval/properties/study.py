@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from eval.outcome import DEFAULT
 from eval.properties import metrics
 from eval.properties.method import Method, Task
-from eval.properties.methods import CONTENDERS, DEFAULT, METHODS, find_method
+from eval.properties.methods import CONTENDERS, METHODS, find_method
 from eval.properties.norms import Norms
 from eval.properties.protocol import Folds
 from eval.properties.view import View

@@ -1,11 +1,11 @@
 """The inference methods by name. A new family is one module and one line here."""
 
+from eval.outcome import DEFAULT
 from eval.properties.method import Method
 from eval.properties.methods import equation_2, johns_jones, modads, pls, priors, ridge, svm
 from funcsem.errors import unknown_name
 from funcsem.settings import parse_assignments
 
-DEFAULT = "default"
 METHODS: dict[str, Method] = {
     **priors.METHODS,
     **johns_jones.METHODS,

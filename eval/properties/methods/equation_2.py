@@ -9,8 +9,8 @@ from funcsem.settings import Settings
 
 
 class Equation2Settings(Settings):
-    n: int = Field(25, ge=1, description="The most related known concepts that are used")
-    floor: float = Field(0.15, ge=0, le=1, description="The cut of equation 15")
+    n: int = Field(default=25, ge=1, description="The most related known concepts that are used")
+    floor: float = Field(default=0.15, ge=0, le=1, description="The cut of equation 15")
 
 
 def equation_2(task: Task, settings: Equation2Settings) -> np.ndarray:

@@ -8,7 +8,9 @@ from funcsem.settings import Settings
 
 
 class JohnsJonesSettings(Settings):
-    power: float = Field(3, gt=0, description="λ: higher values favour the nearest concepts")
+    power: float = Field(
+        default=3, gt=0, description="λ: higher values favour the nearest concepts"
+    )
 
 
 def weights(cosines: np.ndarray, power: float) -> np.ndarray:

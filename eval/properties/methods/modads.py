@@ -13,9 +13,11 @@ _SIZES = (1, 5, 10, 20, 40, 80)
 
 class ModAdsSettings(ShiftSettings):
     graph: Literal["nn", "equal", "decay"] = "nn"
-    neighbours: int = Field(5, ge=1, description="k of the one graph, or of the largest averaged")
-    continuation: float = Field(1, gt=0, description="μ_cont, where μ_inj is 1")
-    abandonment: float = Field(0.01, gt=0, description="μ_abdn")
+    neighbours: int = Field(
+        default=5, ge=1, description="k of the one graph, or of the largest averaged"
+    )
+    continuation: float = Field(default=1, gt=0, description="μ_cont, where μ_inj is 1")
+    abandonment: float = Field(default=0.01, gt=0, description="μ_abdn")
 
 
 def neighbour_graph(cosines: np.ndarray, settings: ModAdsSettings) -> np.ndarray:
@@ -41,7 +43,7 @@ def walk_probabilities(graph: np.ndarray, known: np.ndarray) -> tuple[np.ndarray
     return onward / total, inject / total
 
 
-def modified_adsorption(task: Task, settings: ModAdsSettings) -> np.ndarray:
+def adsorb(task: Task, settings: ModAdsSettings) -> np.ndarray:
     """The fixed point of the update, which is linear in the known values: solved, not iterated."""
     nodes = np.concatenate([task.known, task.unknown])
     known = np.arange(len(nodes)) < len(task.known)
@@ -56,13 +58,10 @@ def modified_adsorption(task: Task, settings: ModAdsSettings) -> np.ndarray:
 
 _GRID = {"neighbours": (1, 5, 10, 20), "continuation": (0.01, 1)}
 METHODS = {
-    name: Method(modified_adsorption, ModAdsSettings(graph=graph, shift=shift), _GRID, published)
-    for name, graph, shift, published in (
-        ("modads-equal", "equal", 0, 0.161),
-        ("modads-equal-shifted", "equal", 1, 0.244),
-        ("modads-decay", "decay", 0, 0.161),
-        ("modads-decay-shifted", "decay", 1, 0.243),
-        ("modads-nn", "nn", 0, 0.244),
-        ("modads-nn-shifted", "nn", 1, 0.281),
-    )
+    "modads-equal": Method(adsorb, ModAdsSettings(graph="equal"), _GRID, 0.161),
+    "modads-equal-shifted": Method(adsorb, ModAdsSettings(graph="equal", shift=1), _GRID, 0.244),
+    "modads-decay": Method(adsorb, ModAdsSettings(graph="decay"), _GRID, 0.161),
+    "modads-decay-shifted": Method(adsorb, ModAdsSettings(graph="decay", shift=1), _GRID, 0.243),
+    "modads-nn": Method(adsorb, ModAdsSettings(), _GRID, 0.244),
+    "modads-nn-shifted": Method(adsorb, ModAdsSettings(shift=1), _GRID, 0.281),
 }

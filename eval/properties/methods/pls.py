@@ -8,7 +8,7 @@ from eval.properties.method import KernelSettings, Method, Task
 
 
 class PlsSettings(KernelSettings):
-    components: int = Field(50, ge=1)
+    components: int = Field(default=50, ge=1)
 
 
 def _coordinates(task: Task, kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,9 +44,9 @@ def _rotations(inputs: np.ndarray, target_gram: np.ndarray, components: int) -> 
     return rotations
 
 
-def partial_least_squares(task: Task, settings: PlsSettings) -> np.ndarray:
+def regress(task: Task, settings: PlsSettings) -> np.ndarray:
     known, unknown = _coordinates(task, settings.matrix(task.view))
-    targets = task.sparse + settings.shift * task.sparse.sign()  # centring removes the constant
+    targets = task.raised(settings.shift)  # centring removes the constant
     rotations = _rotations(known, (targets @ targets.T).toarray(), settings.components)
     weights = unknown @ rotations @ (known @ rotations).T + 1 / len(known)
     return task.weigh(weights, settings.shift)
@@ -54,11 +54,8 @@ def partial_least_squares(task: Task, settings: PlsSettings) -> np.ndarray:
 
 _GRID = {"components": (15, 50)}
 METHODS = {
-    name: Method(partial_least_squares, PlsSettings(kernel=kernel, shift=shift), _GRID, published)
-    for name, kernel, shift, published in (
-        ("pls-linear", "linear", 0, 0.077),
-        ("pls-linear-shifted", "linear", 1, 0.075),
-        ("pls-cosine", "cosine", 0, 0.082),
-        ("pls-cosine-shifted", "cosine", 1, 0.083),
-    )
+    "pls-linear": Method(regress, PlsSettings(), _GRID, 0.077),
+    "pls-linear-shifted": Method(regress, PlsSettings(shift=1), _GRID, 0.075),
+    "pls-cosine": Method(regress, PlsSettings(kernel="cosine"), _GRID, 0.082),
+    "pls-cosine-shifted": Method(regress, PlsSettings(kernel="cosine", shift=1), _GRID, 0.083),
 }

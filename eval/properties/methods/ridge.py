@@ -7,8 +7,8 @@ from eval.properties.method import Method, ShiftSettings, Task
 
 
 class RidgeSettings(ShiftSettings):
-    sharpness: float = Field(1, gt=0, description="γ of the kernel exp(γ (cos - 1))")
-    penalty: float = Field(0.3, gt=0)
+    sharpness: float = Field(default=1, gt=0, description="γ of the kernel exp(γ (cos - 1))")
+    penalty: float = Field(default=0.3, gt=0)
 
 
 def ridge_weights(task: Task, settings: RidgeSettings) -> tuple[np.ndarray, np.ndarray]:
@@ -21,8 +21,7 @@ def ridge_weights(task: Task, settings: RidgeSettings) -> tuple[np.ndarray, np.n
 
 def kernel_ridge(task: Task, settings: RidgeSettings) -> np.ndarray:
     # Below zero, a feature would rank higher for having fewer concepts to push it down.
-    raised = task.sparse + settings.shift * task.sparse.sign()
-    return (ridge_weights(task, settings)[1] @ raised).clip(min=0)
+    return (ridge_weights(task, settings)[1] @ task.raised(settings.shift)).clip(min=0)
 
 
 METHODS = {

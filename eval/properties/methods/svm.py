@@ -11,8 +11,8 @@ _MAX_SWEEPS = 200
 
 
 class SvmSettings(KernelSettings):
-    cost: float = Field(1, gt=0, description="C")
-    margin: float = Field(0.1, ge=0, description="ε: smaller errors cost nothing")
+    cost: float = Field(default=1, gt=0, description="C")
+    margin: float = Field(default=0.1, ge=0, description="ε: smaller errors cost nothing")
 
 
 @numba.njit(cache=True)
@@ -40,20 +40,17 @@ def _dual(kernel: np.ndarray, targets: np.ndarray, cost: float, margin: float) -
     return duals
 
 
-def support_vector_regression(task: Task, settings: SvmSettings) -> np.ndarray:
+def regress(task: Task, settings: SvmSettings) -> np.ndarray:
     """The intercept is a constant input, penalised as in LIBLINEAR, about the absent value."""
     kernel = settings.matrix(task.view) + 1
-    raised = task.values + settings.shift * (task.values > 0)
-    duals = _dual(task.within(kernel), raised.T.copy(), settings.cost, settings.margin)
+    targets = task.raised(settings.shift).T.toarray(order="C")
+    duals = _dual(task.within(kernel), targets, settings.cost, settings.margin)
     return task.across(kernel) @ duals.T - settings.shift
 
 
 METHODS = {
-    name: Method(support_vector_regression, SvmSettings(kernel=kernel, shift=shift), {}, published)
-    for name, kernel, shift, published in (
-        ("svm-linear", "linear", 0, 0.077),
-        ("svm-linear-shifted", "linear", 1, 0.089),
-        ("svm-cosine", "cosine", 0, 0.082),
-        ("svm-cosine-shifted", "cosine", 1, 0.082),
-    )
+    "svm-linear": Method(regress, SvmSettings(), published=0.077),
+    "svm-linear-shifted": Method(regress, SvmSettings(shift=1), published=0.089),
+    "svm-cosine": Method(regress, SvmSettings(kernel="cosine"), published=0.082),
+    "svm-cosine-shifted": Method(regress, SvmSettings(kernel="cosine", shift=1), published=0.082),
 }
