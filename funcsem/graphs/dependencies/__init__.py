@@ -44,6 +44,7 @@ def _sentence(tree: Tree) -> Sentence:
     if universal.is_universal(tree.relations):
         universal.redraw(tree)
     builder = Builder(tree)
-    graph = utterance(builder)
-    chains = mentions.chains(tree, builder) if tree.marks else {}
+    graph, places = builder.finish(*utterance(builder))
+    labels = mentions.chains(tree, builder) if tree.marks else {}
+    chains = {places[node]: label for node, label in labels.items()}
     return Sentence(graph, tree.text, tree.id, tree.words(), chains)

@@ -2,7 +2,7 @@
 
 from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
-from funcsem.graphs.graph import NO_NODE, PLURAL, Link, Node
+from funcsem.graphs.graph import NO_NODE, PLURAL, Graph, Link, Node
 
 # A named tuple's own constructor is Python code, and three times slower.
 _new = tuple.__new__
@@ -12,6 +12,7 @@ class Builder:
     """Tokens and nodes are both numbers. Token 0 and `NO_NODE` stand for "none"."""
 
     __slots__ = (
+        "_tokens",
         "antecedent",
         "children",
         "conjunctions",
@@ -34,7 +35,8 @@ class Builder:
         self.relations, self.starts = tree.relations, tree.starts
         self.question = tree.text.rstrip("\"”') ").endswith("?")
         self.nodes: list[Node] = []
-        self.links: list[Link] = []
+        self.links: list[tuple[int, int, str, str]] = []
+        self._tokens: list[int] = []  # of each node
         self.entities: dict[int, int] = {}  # a nominal token's own node
         self.phrases: dict[int, int] = {}  # the same, or the conjunction of the list that it opens
         self.events: dict[int, int] = {}  # a clause's main predicate
@@ -73,15 +75,16 @@ class Builder:
         end = start + len(self.forms[token])
         nodes = self.nodes
         nodes.append(_new(Node, (lemma, pos, sense, constant, sort, features, start, end)))
+        self._tokens.append(token)
         return len(nodes) - 1
 
     def link(self, source: int, target: int, role: str, post: str) -> None:
         if target != NO_NODE:
-            self.links.append(_new(Link, (source, target, role, post)))
+            self.links.append((source, target, role, post))
 
     def quantify(self, token: int, entity: int, lemma: str, pos: str = "", sense: str = "") -> int:
         quantifier = self.node(token, lemma, pos, sense, "")
-        self.links.append(_new(Link, (quantifier, entity, "RSTR", "H")))
+        self.links.append((quantifier, entity, "RSTR", "H"))
         return quantifier
 
     def relate(self, token: int, predicate: str, head: int, other: int) -> None:
@@ -89,6 +92,14 @@ class Builder:
         relation = self.node(token, predicate)
         self.link(relation, head, "ARG1", "EQ")
         self.link(relation, other, "ARG2", "NEQ")
+
+    def finish(self, top: int, index: int) -> tuple[Graph, list[int]]:
+        """The graph with its nodes in the text's order, which decides scope, and where each went."""
+        order = sorted(range(len(self.nodes)), key=self._tokens.__getitem__)
+        places = sorted(range(len(order)), key=order.__getitem__)
+        nodes = [self.nodes[node] for node in order]
+        links = [_new(Link, (places[s], places[t], role, post)) for s, t, role, post in self.links]
+        return Graph(nodes, links, places[top], places[index]), places
 
     def child(self, token: int, relation: str) -> int:
         for child in self.children[token]:

@@ -3,16 +3,17 @@
 from funcsem.graphs.dependencies import lexicon, modifiers, nominals, verbs
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.dependencies.tree import PUNCTUATION
-from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SECOND_PERSON, Graph
+from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SECOND_PERSON
 
 _NONFINITE = frozenset(("VB", "VBN", "VBG"))
 
 
-def utterance(b: Builder) -> Graph:
+def utterance(b: Builder) -> tuple[int, int]:
+    """Convert the whole tree. Returns the top node and the index."""
     roots = b.children[0] or [1]
     tops = [_root(b, root) for root in roots]
     top = b.conjoin(0, roots, tops) if len(tops) > 1 else tops[0]
-    return Graph(b.nodes, b.links, top, b.events.get(roots[0], top))
+    return top, b.events.get(roots[0], top)
 
 
 def _root(b: Builder, token: int) -> int:
@@ -148,8 +149,8 @@ def relative_clause(b: Builder, token: int, noun: int) -> None:
         if post == "EQ" and (source in scope or target in scope):
             scope.update((source, target))
     for at in range(first_link, len(links)):
-        link = links[at]
-        if link.target == noun and link.source in scope:
-            links[at], joined = link._replace(post="EQ"), True
+        source, target, role, _ = links[at]
+        if target == noun and source in scope:
+            links[at], joined = (source, target, role, "EQ"), True
     if not joined:
         b.link(top, noun, "MOD", "EQ")
