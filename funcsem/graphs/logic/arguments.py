@@ -1,0 +1,91 @@
+"""A graph's links, sorted by what they mean for scope."""
+
+from funcsem.graphs.graph import NO_NODE, Graph, Node
+from funcsem.graphs.logic.lexicon import OPERATOR_ADVERBS, is_conjunction
+
+_SLOTS = {"ARG1": 0, "ARG2": 1, "ARG3": 2, "ARG4": 3, "ARG": 0}
+_WRAPPING = OPERATOR_ADVERBS | {"without"}
+_NEGATION = Node("neg")
+
+# Which of two operators that point at one clause is the inner one. The ERG points at a
+# coordination of verbs by pointing at its first verb, with which the conjunction shares a label.
+_ADVERB, _CONJUNCTION, _HANDLE, _INDEX = range(4)
+
+
+class Arguments:
+    """Who takes what. The `governor` relation is a forest, even if the graph has cycles."""
+
+    __slots__ = ("arguments", "bodies", "conjunctions", "governor", "mates", "nodes", "quantifier")
+
+    def __init__(self, graph: Graph) -> None:
+        self.nodes = nodes = graph.nodes
+        arguments: dict[int, list[int]] = {}  # a node's ARG1 to ARG4
+        quantifier: dict[int, int] = {}  # of a variable
+        mates: dict[int, list[int]] = {}  # the nodes with which a node shares its label
+        conjunctions: set[int] = set()
+        self.arguments, self.quantifier = arguments, quantifier
+        self.mates, self.conjunctions = mates, conjunctions
+        self.governor: dict[int, int] = {}  # the operator that takes a node as its clause
+        self.bodies: dict[int, int] = {}  # a quantifier's scope, where the input fixes it
+        clauses = []
+
+        for source, target, role, post in graph.links:
+            if role == "RSTR":
+                if nodes[source].pos in ("q", ""):
+                    quantifier[target] = source
+                continue
+            slot = _SLOTS.get(role)
+            if slot is not None:
+                if source not in arguments:
+                    arguments[source] = [NO_NODE, NO_NODE, NO_NODE, NO_NODE]
+                    if is_conjunction(nodes[source]):
+                        conjunctions.add(source)
+                if post == "H" or post == "HEQ":
+                    clauses.append((_HANDLE, source, slot, target))
+                    continue
+                if source in conjunctions:
+                    if nodes[source].sort == "x" or nodes[target].sort == "x":
+                        arguments[source][slot] = target
+                    else:
+                        rank = _CONJUNCTION if post == "EQ" else _INDEX
+                        clauses.append((rank, source, slot, target))
+                    continue
+                if not slot and nodes[source].lemma in _WRAPPING:
+                    if nodes[source].lemma == "without":
+                        clauses.append((_ADVERB, self._add_negation(), 0, source))
+                    elif nodes[target].sort == "e":
+                        clauses.append((_ADVERB, source, 0, target))
+                        continue
+                arguments[source][slot] = target
+            elif role == "BODY":
+                self.bodies[source] = target
+                continue
+            if post == "EQ":
+                if target in mates:
+                    mates[target].append(source)
+                else:
+                    mates[target] = [source]
+                if source in mates:
+                    mates[source].append(target)
+                else:
+                    mates[source] = [target]
+
+        clauses.sort()
+        for _, operator, slot, clause in clauses:
+            clause = self.outermost(clause)
+            if arguments[operator][slot] == NO_NODE and clause != self.outermost(operator):
+                self.governor[clause] = operator
+                arguments[operator][slot] = clause
+
+    def _add_negation(self) -> int:
+        """A node that the graph lacks, so that "without" can be read as "not with"."""
+        negation = len(self.nodes)
+        self.nodes = [*self.nodes, _NEGATION]
+        self.arguments[negation] = [NO_NODE] * 4
+        return negation
+
+    def outermost(self, node: int) -> int:
+        governor = self.governor
+        while node in governor:
+            node = governor[node]
+        return node

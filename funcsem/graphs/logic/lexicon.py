@@ -1,0 +1,128 @@
+"""The closed classes of words that have a meaning in logic.
+
+Lemmas are listed both as the ERG spells them (`rare` for "rarely") and as a tagger does.
+"""
+
+from typing import NamedTuple
+
+from funcsem.graphs.graph import FUTURE, PAST, PRESENT, Node
+
+# A degree is the truth that a word leaves to what it governs: 1 affirms it, 0 denies it.
+MOSTLY = 0.8
+SELDOM = 0.2
+
+
+def graded(truth: float, degree: float) -> float:
+    """The truth under one more operator: `truth` at degree 1, and 1 − `truth` at degree 0."""
+    return truth * degree + (1 - truth) * (1 - degree)
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+class Effect(NamedTuple):
+    """What a word does to the clause that it takes."""
+
+    degree: float
+    if_affirmed: float  # the share of the word's weight that the clause keeps
+    if_denied: float
+
+
+KEEPS = Effect(1, 1, 1)  # managed to swim; did not manage to swim
+DENIES = Effect(0, 1, 1)  # failed to swim; did not fail to swim
+ENTAILS = Effect(1, 1, 0)  # made it swim; but "did not make it swim" leaves the matter open
+EXCLUDES = Effect(0, 1, 0)  # refused to swim
+REQUIRES = Effect(1, 0, 1)  # "could not swim" denies; "could swim" does not assert
+ENABLES = Effect(1, 0.5, 1)  # can swim: one of two alternatives, unless said of a whole kind
+SUPPOSES = Effect(1, 0, 0)  # wants to swim
+
+NEGATIONS = _words("neg neg_x not not_x_deg never no+longer")
+_ADVERBS = {
+    **dict.fromkeys(NEGATIONS, DENIES),
+    **dict.fromkeys(
+        _words("rare rarely seldom hardly scarce scarcely infrequent infrequently"),
+        Effect(SELDOM, 1, 1),
+    ),
+    **dict.fromkeys(
+        _words("usual usually normal normally typical typically general generally"),
+        Effect(MOSTLY, 1, 1),
+    ),
+    **dict.fromkeys(
+        _words("""maybe perhaps possible possibly probable probably likely unlikely alleged
+        allegedly supposed supposedly reported reportedly apparent apparently presumably
+        hopefully seemingly"""),
+        SUPPOSES,
+    ),
+}
+# These take scope over the event that they modify, however the graph attaches them.
+OPERATOR_ADVERBS = frozenset(_ADVERBS)
+
+_PREDICATES = {
+    **dict.fromkeys(_words("manage happen tend true used+to going+to will do dare"), KEEPS),
+    **dict.fromkeys(_words("fail neglect false untrue"), DENIES),
+    **dict.fromkeys(
+        _words("""know realize realise discover notice remember regret reveal prove show find see
+        hear watch begin start continue keep remain stay become get go come end turn grow make
+        cause force help let use have put place leave call name elect appoint paint spend take
+        obvious evident clear fact glad sorry aware"""),
+        ENTAILS,
+    ),
+    **dict.fromkeys(_words("refuse avoid prevent cease unable impossible"), EXCLUDES),
+    **dict.fromkeys(_words("can able"), ENABLES),
+    "could": REQUIRES,
+}
+
+CONDITIONALS = _words(
+    "if unless whenever provided providing provided+that assuming supposing as+long+as in+case"
+)
+# Their first clause is asserted, and their second is only aimed at or imagined.
+_NONFACTUAL_LINKS = _words("in+order+to so+that so+as+to to for lest as+if as+though whether")
+_CONCESSIONS = _words("even+if whether+or+not")
+_TENSED = PRESENT | PAST | FUTURE
+
+
+def effect(node: Node, slot: int) -> Effect:
+    """The effect of `node` on the clause that is its argument number `slot`, from 0."""
+    lemma, pos = node.lemma, node.pos
+    if lemma in NEGATIONS:
+        return DENIES
+    if pos == "a" and lemma in _ADVERBS and slot == 0:
+        return _ADVERBS[lemma]
+    if pos in ("v", "n", "a"):
+        is_adverb = pos == "a" and slot == 0 and not node.features & _TENSED
+        return _PREDICATES.get(lemma, KEEPS if is_adverb else SUPPOSES)
+    if lemma in CONDITIONALS or (slot and (lemma in _NONFACTUAL_LINKS or lemma in _CONCESSIONS)):
+        return SUPPOSES
+    if slot and lemma in REPLACING:
+        return EXCLUDES
+    return KEEPS if lemma in ("nominalization", "without") else ENTAILS
+
+
+# Coordination. Jacy's conjunctions are postpositions whose sense is "and" or "or".
+LIST_COMMA = "implicit_conj"
+DISJUNCTIONS = _words("or and+or and/or or+else nor atau")
+REPLACING = _words("rather+than instead+of but+not and+not not except")
+
+
+def is_conjunction(node: Node) -> bool:
+    return node.pos == "c" or node.lemma == LIST_COMMA or node.sense in ("and", "or")
+
+
+# Identity.
+COPULAS = _words("be become remain cop_id")
+KINDS = _words("kind type sort species breed variety form")
+NAMES = _words("named named_n mofy dofw dofm yofc season holiday")
+
+# Quantifiers, and the modifiers that keep a bare noun from standing for its whole kind.
+UNIVERSALS = {
+    **dict.fromkeys(_words("every every_q each all both semua setiap subete"), 1.0),
+    **dict.fromkeys(_words("no no_q neither none"), 0.0),
+    "most": MOSTLY,
+    "few": SELDOM,
+}
+DEFINITES = _words("""the this that these those def_q def_explicit_q def_implicit_q def_poss_q
+    proper_q pronoun_q number_q kono sono ano ini itu""")
+PROPORTIONS = {"most": MOSTLY, "few": SELDOM, "little-few_a": SELDOM, "no": 0.0}
+AMOUNTS = _words("""card ord plus times much-many_a many much several a+few a+little numerous
+    various certain some other more fewer less multiple countless""")

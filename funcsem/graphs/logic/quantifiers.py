@@ -1,0 +1,111 @@
+"""The force of each variable's quantifier, and which variables are one and the same."""
+
+from typing import NamedTuple
+
+from funcsem.graphs.fact import EXISTENTIAL, NAME, PRONOUN, UNIVERSAL
+from funcsem.graphs.graph import MASS, NO_NODE, PAST, PLURAL, PRESENT, SINGULAR
+from funcsem.graphs.logic import lexicon
+from funcsem.graphs.logic.scope import Scope
+
+
+class Force(NamedTuple):
+    binding: int
+    degree: float = 1.0  # the truth that it gives its scope
+    presupposed: bool = False  # the thing exists, even if the clause is denied or only supposed
+
+
+SOME = Force(EXISTENTIAL)
+EVERY = Force(UNIVERSAL)
+NOT_EVERY = Force(EXISTENTIAL, 0.0)
+THE = Force(EXISTENTIAL, presupposed=True)
+NAMED = Force(NAME, presupposed=True)
+PRONOMINAL = Force(PRONOUN, presupposed=True)
+
+_FORCES = {word: Force(UNIVERSAL, degree) for word, degree in lexicon.UNIVERSALS.items()}
+_FORCES |= dict.fromkeys(lexicon.DEFINITES, THE)
+_SPECIAL_NOUNS = dict.fromkeys(lexicon.NAMES, NAMED) | {"pron": PRONOMINAL}
+_BARE = "udef_q"
+
+
+def force(scope: Scope, variable: int, whole: int) -> Force:
+    """How `variable` is bound. `whole` is the list of which it is a member, or else itself."""
+    nodes, quantifiers = scope.nodes, scope.quantifier
+    node = nodes[variable]
+    quantifier = quantifiers.get(variable, NO_NODE)
+    word = "" if quantifier == NO_NODE else nodes[quantifier].lemma
+    if whole != variable and word in (_BARE, "") and whole in quantifiers:
+        quantifier = quantifiers[whole]
+        word = nodes[quantifier].lemma
+    listed = _FORCES.get(word)
+    if listed is not None and listed is not THE:
+        if any(nodes[mate].lemma in lexicon.NEGATIONS for mate in scope.mates.get(quantifier, ())):
+            return NOT_EVERY
+        return listed
+    if not node.pos and node.lemma in _SPECIAL_NOUNS:
+        return _SPECIAL_NOUNS[node.lemma]
+    if listed is THE:
+        return THE
+    if word == _BARE:
+        return _bare(scope, variable, whole)
+    user = scope.user[whole]
+    is_general = word == "any" or (word == "a" and _defines(scope, user))
+    return EVERY if is_general and scope.precedes(whole, user) else SOME
+
+
+def _bare(scope: Scope, variable: int, whole: int) -> Force:
+    """A noun without a determiner stands for its kind if it is the subject of a generalisation."""
+    nodes = scope.nodes
+    for mate in scope.mates.get(variable, ()):
+        lemma = nodes[mate].lemma
+        if lemma in lexicon.PROPORTIONS:
+            return Force(UNIVERSAL, lexicon.PROPORTIONS[lemma])
+        if lemma in lexicon.AMOUNTS:
+            return SOME
+    user = scope.user[whole]
+    if nodes[variable].pos != "n" or not scope.precedes(whole, user):
+        return SOME
+    predicate = nodes[user]
+    if not predicate.pos or not nodes[variable].features & (SINGULAR | PLURAL | MASS):
+        return SOME
+    if predicate.pos != "v" and scope.arguments[user][0] != whole:
+        return SOME
+    tense = predicate.features
+    for operator in scope.operators_above(user):
+        tense |= nodes[operator].features
+    lasting = predicate.pos == "a" or predicate.lemma == "be"
+    return EVERY if tense & PRESENT or (lasting and tense & PAST) else SOME
+
+
+def _defines(scope: Scope, verb: int) -> bool:
+    """Whether the verb is the "is" of "An otter is a mammal"."""
+    return is_copula(scope, verb) and bool(scope.nodes[verb].features & PRESENT)
+
+
+def is_copula(scope: Scope, node: int) -> bool:
+    lemma, pos, sense = scope.nodes[node][:3]
+    return (
+        lemma in lexicon.COPULAS
+        and (sense == "id" or not pos)
+        and NO_NODE not in scope.arguments[node][:2]
+    )
+
+
+def described(scope: Scope, variable: int) -> int:
+    """What `variable` only describes (a complement its subject), or else NO_NODE."""
+    user = scope.user[variable]
+    node, arguments = scope.nodes[user], scope.arguments[user]
+    lemma = node.lemma
+    if lemma in lexicon.COPULAS:
+        return arguments[0] if arguments[1] == variable and is_copula(scope, user) else NO_NODE
+    if scope.nodes[variable].pos != "n" and variable not in scope.conjunctions:
+        return NO_NODE
+    if lemma == "of":
+        kind = arguments[0]
+        is_kind = kind not in (NO_NODE, variable) and scope.nodes[kind].lemma in _CLASSIFIERS
+        return kind if is_kind else NO_NODE
+    return user if lemma in _CLASSIFIERS and node.pos != "v" else NO_NODE
+
+
+# "A kind of cat" and "most of the cats" are cats.
+_CLASSIFIERS = lexicon.KINDS | {"part_of", "generic_entity"}
+DESCRIBING = lexicon.COPULAS | _CLASSIFIERS | {"of"}
