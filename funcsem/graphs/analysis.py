@@ -1,0 +1,93 @@
+"""A worker's job: from a batch of records to graphs, facts and the bytes of a shard."""
+
+import gc
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from funcsem.errors import BadRecord
+from funcsem.graphs import coreference
+from funcsem.graphs.batches import Passage
+from funcsem.graphs.corpus import ShardBuilder, table_name
+from funcsem.graphs.fact import Reading
+from funcsem.graphs.formats import registry
+from funcsem.graphs.formats.record import Record, check_size
+from funcsem.graphs.formats.source import mend
+from funcsem.graphs.graph import Document, Sentence
+from funcsem.graphs.logic import read_facts
+from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.tally import Tally
+
+
+class MadeShard(NamedTuple):
+    number: int
+    files: dict[str, bytes]
+    tally: Tally
+
+
+def _mended(record: Record, repairs: list[str]) -> Record:
+    if record.text.isascii() and record.surface.isascii() and record.id.isascii():
+        return record
+    return Record(record.line, *(mend(text, repairs) for text in record[1:4]))
+
+
+def _as_fault(error: Exception) -> BadRecord:
+    """Even a fault of ours costs one sentence, with its file and line, and not a day's run."""
+    if isinstance(error, BadRecord):
+        return error
+    if isinstance(error, RecursionError):
+        return BadRecord("nested too deeply")
+    return BadRecord("internal error", repr(error))
+
+
+def _analysed(passage: Passage, tally: Tally) -> tuple[Document, list[Reading]]:
+    decode = registry.FORMATS[passage.format].sentence
+    sentences: list[Sentence] = []
+    readings = []
+    for record in passage.records:
+        if record.fault:
+            tally.skip(passage.source, record, record.fault)
+            continue
+        repairs: list[str] = []
+        try:
+            record = _mended(record, repairs)
+            sentence = decode(record, repairs)
+            check_size(len(sentence.graph.nodes))
+            readings.append(read_facts(sentence.graph))
+        except MemoryError:
+            raise
+        except Exception as error:
+            tally.skip(passage.source, record, _as_fault(error))
+        else:
+            sentences.append(sentence)
+            tally.keep(passage.source, record, repairs)
+    return Document(sentences, *(mend(text, []) for text in passage.heading)), readings
+
+
+def analyse(
+    batch: list[Passage], settings: ReadSettings, tally: Tally
+) -> Iterator[tuple[Document, list[Reading]]]:
+    for passage in batch:
+        document, readings = _analysed(passage, tally)
+        if document.sentences:
+            yield document, readings
+
+
+def make_shard(settings: ReadSettings, task: tuple[int, list[Passage]]) -> MadeShard:
+    """The files come back as bytes, so a cluster's workers need no shared disk."""
+    number, batch = task
+    builder, tally, files = ShardBuilder(), Tally(), {}
+    # The collector would walk a shard's million small tuples again and again, to free nothing.
+    gc.disable()
+    try:
+        for document, readings in analyse(batch, settings, tally):
+            antecedents = coreference.resolve(document) if settings.coreference else {}
+            builder.add(document, readings, antecedents)
+        for table, frame in builder.tables().items() if tally.kept else ():
+            stream = io.BytesIO()
+            frame.write_parquet(stream, compression_level=1, statistics=False)
+            files[table_name(table, number)] = stream.getvalue()
+        del builder
+    finally:
+        gc.enable()
+    return MadeShard(number, files, tally)

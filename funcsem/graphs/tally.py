@@ -1,0 +1,78 @@
+"""The account of a read: every sentence is kept, repaired or skipped, and nothing is silent."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from funcsem.errors import BadRecord
+from funcsem.graphs.formats.record import Record
+from funcsem.graphs.formats.source import mend
+
+SKIPPED = "skipped"
+REPAIRED = "repaired"
+
+
+class Problem(NamedTuple):
+    action: str
+    reason: str
+    file: str
+    line: int
+    id: str
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}" + (f": {self.detail}" if self.detail else "")
+
+
+@dataclass
+class Tally:
+    """What became of one batch."""
+
+    kept: int = 0
+    repaired: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+    def keep(self, file: str, record: Record, repairs: list[str]) -> None:
+        self.kept += 1
+        if repairs:
+            self.repaired += 1
+            self.problems += [
+                Problem(REPAIRED, reason, file, record.line, record.id, "")
+                for reason in dict.fromkeys(repairs)
+            ]
+
+    def skip(self, file: str, record: Record, fault: BadRecord) -> None:
+        item, detail = mend(record.id, []), mend(fault.detail, [])
+        self.problems.append(Problem(SKIPPED, fault.reason, file, record.line, item, detail))
+
+
+class Totals:
+    """The sum of tallies, which keeps only the first problem of each kind."""
+
+    def __init__(self) -> None:
+        self.kept = 0
+        self.repaired = 0
+        self._counts: dict[str, Counter[str]] = {SKIPPED: Counter(), REPAIRED: Counter()}
+        self._first: dict[tuple[str, str], Problem] = {}
+
+    def add(self, tally: Tally) -> None:
+        self.kept += tally.kept
+        self.repaired += tally.repaired
+        for problem in tally.problems:
+            self._counts[problem.action][problem.reason] += 1
+            self._first.setdefault((problem.action, problem.reason), problem)
+
+    def by_reason(self, action: str) -> dict[str, int]:
+        return dict(self._counts[action].most_common())
+
+    def counts(self) -> dict[str, Any]:
+        skipped = self.by_reason(SKIPPED)
+        seen = self.kept + sum(skipped.values())
+        return {"seen": seen, "kept": self.kept, "repaired": self.repaired, "skipped": skipped}
+
+    def lines(self) -> Iterable[str]:
+        for action, counts in self._counts.items():
+            for reason, count in counts.most_common():
+                first = self._first[action, reason]
+                yield f"{action.capitalize()} {count:,} ({reason}), first at {first}"
