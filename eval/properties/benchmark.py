@@ -12,7 +12,8 @@ from eval.properties import metrics
 from eval.properties.methods import METHODS, find_method
 from eval.properties.protocol import Folds, Protocol, Round, protocol_for
 from eval.properties.study import Choice, Study
-from eval.properties.view import View, find_concepts
+from eval.properties.view import View
+from eval.properties.words import find_concepts
 from funcsem.model import Model
 
 PUBLISHED = "spearman-published"

@@ -98,7 +98,7 @@ def _entries(table: Table) -> Iterator[_Entry] | None:
     if _lists_phrases(rows):
         valued = any(len(row.cells) > 2 for row in rows)
         headed = valued and parse_number(_cell(rows[0], 2)) is None
-        return _long(table, rows[headed:], 0, 1, 2 if valued else None)
+        return _long(table, rows[headed:], 3, 0, 1, 2 if valued else None)
     return None
 
 
@@ -132,16 +132,15 @@ def _long_with_header(
             names = ", ".join(header.cells[column] for column in numeric[:10])
             raise table.error(header, f"which of {names} holds the values? Rename it 'value'.")
         value = numeric[0] if numeric else None
-    for row in rows:
-        if len(row.cells) > len(header.cells):
-            raise table.error(row, "more cells than the header has. Quote any cell with a comma.")
-    yield from _long(table, rows, concept, feature, value)
+    yield from _long(table, rows, len(header.cells), concept, feature, value)
 
 
 def _long(
-    table: Table, rows: list[Row], concept: int, feature: int, value: int | None
+    table: Table, rows: list[Row], width: int, concept: int, feature: int, value: int | None
 ) -> Iterator[_Entry]:
     for row in rows:
+        if len(row.cells) > width:
+            raise table.error(row, "more cells than there are columns. Quote any with a comma.")
         if not (_cell(row, concept) and _cell(row, feature)):
             raise table.error(row, "a row needs both a concept and a feature.")
         amount = 1 if value is None else _value(table, row, _cell(row, value))

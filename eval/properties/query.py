@@ -10,7 +10,8 @@ from eval.outcome import DEFAULT
 from eval.properties.metrics import highest
 from eval.properties.protocol import protocol_for
 from eval.properties.study import MIN_KNOWN, Study
-from eval.properties.view import View, find_concepts, find_noun
+from eval.properties.view import View
+from eval.properties.words import find_concepts, find_noun
 from funcsem.errors import FuncsemError
 from funcsem.loading import load
 from funcsem.model import Model

@@ -1,53 +1,19 @@
 """A list of concepts as one model sees them. Nothing here reads a feature's value."""
 
-import re
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
 import numpy as np
-from simplemma import lemmatize
 
 from funcsem.model import HasVectors, Model
 from funcsem.space import unit_rows
-from funcsem.vocabulary import UNKNOWN, Vocabulary
-
-_SENSE = re.compile(r"(.+?)[\s_]*\((.+)\)")
+from funcsem.vocabulary import UNKNOWN
 
 
 @runtime_checkable
 class HasComplexSimilarity(Protocol):
     def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Equation 1 of FoLDS, for each word in `rows` and each in `columns`."""
-
-
-def find_noun(vocabulary: Vocabulary, name: str) -> int:
-    """A noun as norms write it: perhaps in the plural, or a compound without its space."""
-    splits = [f"{name[:i]} {name[i:]}" for i in range(3, len(name) - 2)]
-    for spelling in (name, lemmatize(name.lower(), lang="en"), *splits):
-        if (word := vocabulary.find(spelling, "n")) != UNKNOWN:
-            return word
-    return UNKNOWN
-
-
-def find_concepts(vocabulary: Vocabulary, concepts: Sequence[str]) -> np.ndarray:
-    """Each concept's word.
-
-    `bat_(baseball)` is "baseball bat" if the model has that, and otherwise "bat", unless plain
-    `bat` is another concept of the list.
-    """
-    plain = {concept.lower() for concept in concepts}
-
-    def find(concept: str) -> int:
-        tagged = _SENSE.fullmatch(concept)
-        if tagged is None:
-            return find_noun(vocabulary, concept)
-        compound = vocabulary.find(f"{tagged[2]} {tagged[1]}", "n")
-        if compound != UNKNOWN or tagged[1].lower() in plain:
-            return compound
-        return find_noun(vocabulary, tagged[1])
-
-    return np.array([find(concept) for concept in concepts], dtype=np.int64)
 
 
 class View:

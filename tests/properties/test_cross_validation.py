@@ -1,0 +1,112 @@
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from eval.properties import METHODS, McRae, NormsBenchmark, norms_benchmark
+from eval.properties.protocol import Protocol, Round, random_rounds
+from eval.properties.words import find_concepts
+from funcsem.vocabulary import Vocabulary
+
+
+def by_metric(outcomes, method="default"):
+    return {outcome.metric: outcome for outcome in outcomes if outcome.method == method}
+
+
+@pytest.fixture(scope="module")
+def benchmark(norms):
+    first, *rest = np.arange(len(norms.concepts)).reshape(-1, 3).T
+    round_ = Round([first], rest)
+    return NormsBenchmark("toy", Protocol(norms, [round_], []))
+
+
+def test_every_method_beats_the_priors_on_clustered_concepts(benchmark, model):
+    outcomes = benchmark.score(model, ["all"], [model])
+    maps = {o.method: o.scores.mean() for o in outcomes if o.metric == "map"}
+    assert set(maps) == {"default", *METHODS} - {"evidence"}
+    prior = max(maps.pop("property-frequency"), maps.pop("property-sum"))
+    assert min(maps.values()) > prior + 0.2
+    assert len([o for o in outcomes if "published" in o.notes]) == 19  # the rows of Table 2
+
+
+def test_a_users_norms_have_every_concept_scored(norms_file, norms, model):
+    outcomes = by_metric(norms_benchmark(norms_file).score(model, ["default", "other"], [model]))
+    assert list(outcomes) == ["spearman", "spearman-dense", "map", "precision-at-k"]
+    assert outcomes["map"].items == list(norms.concepts)
+    assert outcomes["map"].notes["seen"] > 0.95 > 0.5 > outcomes["map"].notes["unseen"]
+    example = outcomes["spearman"].examples[0]
+    assert set(example["predicted"][:4]) == set(example["true"]) - {"is_bird00y"}
+
+
+@pytest.mark.parametrize("size", [5, 9, 42, 100, 1000])
+def test_no_concept_is_scored_with_settings_chosen_on_it(size):
+    rounds = [[np.concatenate(folds) for folds in round_] for round_ in random_rounds(size)]
+    assert sorted(np.concatenate([scored for _, scored in rounds])) == list(range(size))
+    assert all(set(tuning).isdisjoint(scored) for tuning, scored in rounds)
+
+
+def test_folds_paper_gets_equation_2_with_its_floor(benchmark, model):
+    paper = copy(model)
+    paper.name = "folds-paper"
+    outcomes = benchmark.score(paper, ["default", "equation-2"], [paper])
+    default, published = by_metric(outcomes), by_metric(outcomes, "equation-2")
+    assert default["spearman"].notes["inference"] == "equation-2"
+    assert np.array_equal(default["spearman"].scores, published["spearman-published"].scores)
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 3, 4, 7])
+def test_unknown_concepts_are_reported(norms, benchmark, vector_model, size):
+    words = ["other", *norms.concepts[:size]]
+    model = vector_model(words, np.random.default_rng(0).normal(size=(len(words), 5)))
+    for outcome in benchmark.score(model, ["all"], [model]):
+        uncovered = [
+            item for item, on in zip(outcome.items, outcome.covered, strict=True) if not on
+        ]
+        assert outcome.missing == uncovered
+        if not outcome.method.startswith("property-"):
+            assert set(outcome.items) - set(words) <= set(outcome.missing)
+
+
+def test_dense_ratings_are_not_cut_short(norms, benchmark, model):
+    ratings = np.exp(model.vectors(np.arange(len(norms.concepts)))) / 3
+    rated = replace(norms, features=tuple(f"f{i}" for i in range(20)), values=ratings)
+    dense = NormsBenchmark("rated", replace(benchmark.protocol, norms=rated))
+    spearman = by_metric(dense.score(model, ["default"], [model]))["spearman"]
+    assert spearman.notes["top"] >= 15
+    assert spearman.scores.mean() > 0.8
+
+
+def test_concepts_are_found_as_norms_write_them():
+    words = ["bat", "baseball+bat", "hose", "shelf", "blue+jay", "glasses", "glass"]
+    vocabulary = Vocabulary(words, ["n"] * len(words), np.ones(len(words)))
+    expected = {
+        **{"bat_(animal)": 0, "bat (baseball)": 1, "Hose": 2, "hose_(leggings)": -1},
+        **{"shelves": 3, "bluejay": 4, "glasses": 5, "yak": -1},
+    }
+    assert find_concepts(vocabulary, list(expected)).tolist() == list(expected.values())
+
+
+@pytest.fixture(scope="module")
+def mcrae(real_data):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FUNCSEM_DATA", str(real_data))
+        copied = norms_benchmark(real_data / "benchmarks-as-saved" / "mcrae_resaved.xlsx")
+        return McRae("mcrae-dev"), McRae(), copied
+
+
+@pytest.mark.parametrize(("method", "figure"), [("frequency", 0.050), ("sum", 0.043)])
+def test_mcraes_baselines_check_the_protocol(mcrae, model, method, figure):
+    method = f"property-{method}"
+    parts = [by_metric(part.score(model, [method], []), method) for part in mcrae[:2]]
+    scores = [part["spearman-dense"].scores for part in parts]
+    assert list(map(len, scores)) == [50, 441]
+    assert round(np.concatenate(scores).mean(), 3) == figure
+
+
+def test_a_copy_of_mcrae_gets_the_same_protocol(mcrae):
+    original, copied = (benchmark.protocol for benchmark in mcrae[1:])
+    assert original.norms.values.shape == (541, 2526)
+    assert np.allclose(original.norms.values * 30, np.round(original.norms.values * 30))
+    assert np.array_equal(original.norms.values, copied.norms.values)
+    np.testing.assert_equal(original.rounds, copied.rounds)
