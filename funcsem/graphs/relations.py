@@ -1,0 +1,169 @@
+"""Graphs as labelled links between content words, computed a shard at a time.
+
+A link's label is an argument role (`ARG1` to `ARG4`; an adjective is the head of its noun), a
+preposition or subordinator (`in`, `because`), `compound`, `poss`, `be` (copula and apposition),
+or `and` / `or` between conjuncts. A link to a coordination reaches every conjunct.
+"""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from funcsem.graphs.corpus import Shard
+
+CONTENT_TAGS = ("n", "v", "a")
+ROLES = ("ARG1", "ARG2", "ARG3", "ARG4")
+COORDINATION = ("and", "or")
+_NAMES = ("named", "named_n", "mofy", "dofw", "season", "holiday")
+_BRIDGES = {"compound": "compound", "compound_name": "compound", "poss": "poss", "appos": "be"}
+# Nodes that stand for their first argument: "swimming", "some of the otters", "not swim".
+_TRANSPARENT = ("nominalization", "part_of", "neg")
+_MAX_DEPTH = 64
+_CONJUNCT_REACH = 3
+
+_lemma, _pos, _sense = pl.col("lemma"), pl.col("pos"), pl.col("sense")
+_is_name = (_pos == "") & _lemma.is_in(_NAMES) & (pl.col("constant") != "")
+_is_copula = (_lemma == "be") & (_pos == "v")
+_is_modal = (_pos == "v") & (_sense == "modal")
+_is_conjunction = (_pos == "c") | (_lemma == "implicit_conj")
+
+
+class Relations(NamedTuple):
+    words: pl.DataFrame  # node, sentence, lemma, pos, name, pronoun, denied
+    links: pl.DataFrame  # head, label, dependent: both ends are in `words.node`
+
+
+def content_words(nodes: pl.DataFrame) -> pl.DataFrame:
+    """Nouns, verbs and adjectives. A name is a noun; a resolved pronoun is its antecedent."""
+    spelling = pl.col("constant").str.to_lowercase().str.replace_all(r"[\s_]+", "+")
+    is_word = _pos.is_in(CONTENT_TAGS) & ~_is_copula & ~_is_modal
+    own = nodes.select(
+        lemma=pl.when(_is_name).then(spelling).when(is_word).then(_lemma),
+        pos=pl.when(_is_name).then(pl.lit("n")).otherwise(_pos),
+        name=_is_name,
+    )
+    places = nodes.select(
+        "sentence", node=pl.int_range(pl.len(), dtype=pl.Int32), pronoun=_lemma == "pron"
+    )
+    source = nodes["entity"].zip_with(places["pronoun"], places["node"])
+    return places.hstack(own[source]).filter(_lemma.is_not_null())
+
+
+def _members(nodes: pl.DataFrame, words: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """Pairs (target, member): the word nodes that each node stands for."""
+    passes = nodes.select(
+        all=_is_conjunction, first=((_pos == "") & _lemma.is_in(_TRANSPARENT)) | _is_modal
+    )[arguments["source"]]
+    steps = arguments.filter(passes["all"] | (passes["first"] & (arguments["role"] == "ARG1")))
+    steps = steps.select("source", "target")
+    found = [words.select(target="node", member="node")]
+    # Each round climbs one level. The depth limit also ends cycles.
+    while found[-1].height and len(found) <= _MAX_DEPTH:
+        found.append(steps.join(found[-1], on="target").select("member", target="source").unique())
+    return pl.concat(found, how="diagonal").unique()
+
+
+def _direct(nodes: pl.DataFrame, arguments: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """A word's own arguments. A noun's argument is what "of" would introduce."""
+    own = arguments.join(words.select(source="node"), on="source", how="semi")
+    of_noun = nodes["pos"].gather(own["source"]) == "n"
+    label = pl.when(of_noun).then(pl.lit("of")).otherwise("role")
+    return own.select(label=label, left="source", right="target")
+
+
+def _bridged(nodes: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """Prepositions, compounds and copulas, each as one link from its ARG1 to its ARG2."""
+    bridges = nodes.select(
+        source=pl.int_range(pl.len(), dtype=pl.Int32),
+        label=pl.when(_pos.is_in(["p", "x"]) | _is_copula)
+        .then(_lemma)
+        .when(_pos == "")
+        .then(_lemma.replace_strict(_BRIDGES, default=None)),
+    ).drop_nulls()
+    for role, end in (("ARG1", "left"), ("ARG2", "right")):
+        filled = arguments.filter(pl.col("role") == role)
+        bridges = bridges.join(filled.select("source", pl.col("target").alias(end)), on="source")
+    return bridges.drop("source")
+
+
+def _coordinated(nodes: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """Each conjunct with the next few, so that a long list stays linear."""
+    kinds = nodes.select(
+        target=pl.int_range(pl.len(), dtype=pl.Int32),
+        label=pl.when(_lemma.is_in(["or", "nor"]))
+        .then(pl.lit("or"))
+        .when(_is_conjunction)
+        .then(pl.lit("and")),
+    ).drop_nulls()
+    lists = members.join(kinds, on="target").sort("target", "member")
+    pairs = [
+        lists.select("label", head="member", dependent=pl.col("member").shift(-gap)).filter(
+            lists["target"] == lists["target"].shift(-gap)
+        )
+        for gap in range(1, _CONJUNCT_REACH + 1)
+    ]
+    # In "a, b or c" the list's own word, or, wins over the comma.
+    return pl.concat(pairs).group_by("head", "dependent").agg(pl.col("label").max())
+
+
+def word_links(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    arguments = links.filter(pl.col("role").is_in(ROLES)).select("source", "target", "role")
+    members = _members(nodes, words, arguments)
+    spread = (
+        pl.concat([_direct(nodes, arguments, words), _bridged(nodes, arguments)])
+        .join(members.select(left="target", head="member"), on="left")
+        .join(members.select(right="target", dependent="member"), on="right")
+    )
+    columns = ("head", "label", "dependent")
+    both = pl.concat([spread.select(columns), _coordinated(nodes, members).select(columns)])
+    return both.filter(pl.col("head") != pl.col("dependent")).unique().sort(columns)
+
+
+def relate(nodes: pl.DataFrame, links: pl.DataFrame, facts: pl.DataFrame) -> Relations:
+    """The words and links of a shard's tables. A word is `denied` if all its facts are."""
+    words = content_words(nodes)
+    truths = facts.group_by("node").agg(denied=pl.col("truth").max() < 0.5)
+    words = words.join(truths, on="node", how="left", maintain_order="left").fill_null(False)
+    return Relations(words, word_links(nodes, links, words))
+
+
+def shard_words(shard: Shard) -> pl.DataFrame:
+    return content_words(_nodes(shard))
+
+
+def shard_relations(shard: Shard) -> Relations:
+    links = shard.table("links", "source", "target", "role")
+    return relate(_nodes(shard), links, shard.table("facts", "node", "truth"))
+
+
+def _nodes(shard: Shard) -> pl.DataFrame:
+    return shard.table("nodes", "lemma", "pos", "sense", "constant", "sentence", "entity")
+
+
+def subject_verb_object(relations: Relations) -> Relations:
+    """One small graph for each verb with a noun as its ARG1, its ARG2 or both.
+
+    Nodes are renumbered so that graph g has its verb at 3g, its subject at 3g + 1 and its object
+    at 3g + 2, and `sentence` becomes g.
+    """
+    words, links = relations
+    verbs, nouns = (words.filter(_pos == tag).select("node") for tag in ("v", "n"))
+    links = links.join(verbs, left_on="head", right_on="node", how="semi")
+    links = links.join(nouns, left_on="dependent", right_on="node", how="semi")
+    subjects, objects = (
+        links.filter(pl.col("label") == role).select("head", pl.col("dependent").alias(role))
+        for role in ROLES[:2]
+    )
+    slots = ("head", *ROLES[:2])
+    triples = subjects.join(objects, on="head", how="full", coalesce=True).sort(slots)
+    graph = pl.int_range(pl.len(), dtype=pl.Int32)
+    places = pl.concat(
+        triples.select(old=slot, node=3 * graph + place, sentence=graph, label=pl.lit(slot))
+        for place, slot in enumerate(slots)
+    ).drop_nulls()
+    renumbered = places.join(words.drop("sentence"), left_on="old", right_on="node")
+    filled = places.filter(pl.col("label") != "head").sort("node")
+    return Relations(
+        renumbered.select(words.columns).sort("node"),
+        filled.select(head=3 * pl.col("sentence"), label="label", dependent="node"),
+    )
