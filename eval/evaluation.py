@@ -1,7 +1,7 @@
 """Scoring models on benchmarks, side by side."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from copy import copy
 from pathlib import Path
@@ -51,21 +51,30 @@ def _open(name: str, source: ModelSource) -> Model:
     return model
 
 
-def _check_methods(methods: Sequence[str], benchmarks: Iterable[Benchmark]) -> None:
-    known = {DEFAULT, ALL}.union(*(getattr(b, "methods", methods) for b in benchmarks))
-    for method in methods:
-        if method not in known:
-            raise unknown_name("method of these benchmarks", method, known)
+def _share_out(methods: Sequence[str], benchmarks: Mapping[str, Benchmark]) -> dict[str, list[str]]:
+    """The methods to ask of each benchmark: those that it lists, or else its default."""
+    names = {method: method.partition(":")[0] for method in methods}  # settings follow a colon
+    offers = {
+        n: {DEFAULT, ALL, *getattr(b, "methods", names.values())} for n, b in benchmarks.items()
+    }
+    known = set().union(*offers.values())
+    for name in names.values():
+        if name not in known:
+            raise unknown_name("method of these benchmarks", name, known)
+    return {
+        benchmark: [method for method, name in names.items() if name in offer] or [DEFAULT]
+        for benchmark, offer in offers.items()
+    }
 
 
 def _score(
-    models: Sequence[Model], benchmarks: Mapping[str, Benchmark], methods: Sequence[str]
+    models: Sequence[Model], benchmarks: Mapping[str, Benchmark], methods: Mapping[str, list[str]]
 ) -> dict[Key, Outcome]:
-    outcomes = {}
+    outcomes: dict[Key, Outcome] = {}
     with progress.progress("Scoring", len(models) * len(benchmarks)) as advance:
         for name, benchmark in benchmarks.items():
             for model in models:
-                if not (scored := benchmark.score(model, methods, models)):
+                if not (scored := benchmark.score(model, methods[name], models)):
                     progress.notice(f"{model.name} has no way to score {name}.")
                 outcomes |= {Key(model.name, name, o.method, o.metric): o for o in scored}
                 advance(1)
@@ -96,13 +105,13 @@ def evaluate(
         raise FuncsemError("Give at least one model and one benchmark.")
     found = [find_benchmark(w) for i, w in enumerate(wanted) if w not in wanted[:i]]
     benchmarks = dict(zip(_distinct([b.name for b in found]), found, strict=True))
-    _check_methods(methods, found)
+    asked = _share_out(methods, benchmarks)
     opened = [_open(name, source) for name, source in models.items()]
 
     with ExitStack() as stack:
         if folder := out is not None and stack.enter_context(output_folder(out)):
             folder.check([RESULTS, REPORT])
-        outcomes = _score(opened, benchmarks, methods)
+        outcomes = _score(opened, benchmarks, asked)
         rows, comparisons = summarise(outcomes)
         records = {
             model.name: model_record(model, None if isinstance(source, Model) else Path(source))

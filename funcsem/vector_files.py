@@ -154,7 +154,7 @@ def read_vectors(path: str | Path) -> VectorModel:
             f"{path}, line 1: the header promises {promised:,} words, and the file has "
             f"{len(keys):,}. It may be cut short: get it again, or correct the header."
         )
-    nonzero = (flag for _, vectors in blocks for flag in vectors.any(axis=1).tolist())
+    nonzero = chain.from_iterable(np.count_nonzero(vectors, axis=1) for _, vectors in blocks)
     places: dict[str, int] = {}
     for index, (key, is_nonzero) in enumerate(zip(keys, nonzero, strict=True)):
         if is_nonzero:
@@ -167,6 +167,7 @@ def read_vectors(path: str | Path) -> VectorModel:
         notice(f"{path}: left out {len(keys) - len(places):,} repeated or all-zero vector(s).")
         vectors = vectors[list(places.values())]
     vocabulary = _vocabulary(list(places))
-    model = VectorModel(vocabulary, Space.build(vectors, vocabulary.counts, SpaceSettings()))
+    plain = SpaceSettings(centre=False, csls=0)
+    model = VectorModel(vocabulary, Space.build(vectors, vocabulary.counts, plain))
     model.name = path.name
     return model

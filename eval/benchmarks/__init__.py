@@ -1,13 +1,13 @@
 """Benchmarks by name. A new one is a file here and a line in BENCHMARKS, or an entry point."""
 
+import re
 from importlib.metadata import entry_points
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from eval.benchmarks.own_files import KINDS, file_benchmark
 from eval.outcome import Benchmark
-from funcsem.errors import FuncsemError, unknown_name
+from funcsem.errors import unknown_name
 
 ENTRY_POINTS = "funcsem.benchmarks"
 
@@ -54,26 +54,19 @@ BENCHMARKS = {
 
 def find_benchmark(wanted: str | Path | Benchmark) -> Benchmark:
     """A benchmark with its data read, from a name, a file, or `KIND:FILE`."""
-    if isinstance(wanted, Path):
-        return file_benchmark(wanted)
-    if not isinstance(wanted, str):
+    if not isinstance(wanted, str | Path):
         return wanted
-    if wanted in BENCHMARKS:
-        return resolve_name(f"eval.{BENCHMARKS[wanted].maker}")(wanted)
-    added = entry_points(group=ENTRY_POINTS)
-    if wanted in added.names:
-        return added[wanted].load()(wanted)
-    kind, _, file = wanted.partition(":")
-    if file and kind in KINDS:
-        return file_benchmark(Path(file), kind)
-    path = Path(wanted)
-    if path.is_file():
-        return file_benchmark(path)
-    if path.suffix or len(path.parts) > 1:
-        raise FuncsemError(
-            f"There is no file {wanted}. Give a benchmark's name, or a file of yours."
-        )
-    raise unknown_name("benchmark", wanted, [*BENCHMARKS, *added.names])
+    if isinstance(wanted, str):
+        if wanted in BENCHMARKS:
+            return resolve_name(f"eval.{BENCHMARKS[wanted].maker}")(wanted)
+        added = entry_points(group=ENTRY_POINTS)
+        if wanted in added.names:
+            return added[wanted].load()(wanted)
+        if not (re.search(r"[./\\:]", wanted) or Path(wanted).is_file()):
+            raise unknown_name("benchmark", wanted, [*BENCHMARKS, *added.names])
+    from eval.benchmarks.own_files import file_benchmark
+
+    return file_benchmark(str(wanted))
 
 
 def describe(benchmark: Benchmark) -> str:

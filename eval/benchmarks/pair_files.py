@@ -16,8 +16,8 @@ _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf"}
 _WORD_NAME = re.compile(r"(word|w|term|lemma|concept|verb|noun)([12ab])")
 _INDEX_NAMES = ("", "id", "no", "nr", "index", "item", "pair", "pairid", "row", "unnamed0")
-_SCORE_NAMES = ("score", "simlex999", "humanmean", "avgscore", "similarity", "sim", "rating")
-_SCORE_NAMES += ("mean", "average", "gold", "human", "relatedness", "label")
+_SCORE_NAMES = ["score", "simlex999", "humanmean", "avgscore", "similarity", "sim", "rating"]
+_SCORE_NAMES += ["mean", "average", "gold", "human", "relatedness", "label"]
 _CURE = "Start the file with a header that names the columns word1, word2 and score."
 
 
@@ -38,7 +38,7 @@ class _Columns:
     pos: int | None
 
 
-def column_name(cell: str) -> str:
+def _column_name(cell: str) -> str:
     """A header cell without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", cell.lower())
 
@@ -49,7 +49,7 @@ def _score(cell: str) -> float | None:
 
 def _is_data(row: Row) -> bool:
     numbers = [_score(cell) is not None for cell in row.cells if cell]
-    named = any(_WORD_NAME.fullmatch(column_name(cell)) for cell in row.cells[:3])
+    named = any(_WORD_NAME.fullmatch(_column_name(cell)) for cell in row.cells[:3])
     return len(numbers) >= 3 and any(numbers) and not named
 
 
@@ -59,8 +59,8 @@ def _split_heading(table: Table) -> tuple[list[str], list[Row]]:
     named = (
         i
         for i, row in enumerate(rows[:10])
-        if any(_WORD_NAME.fullmatch(column_name(cell)) for cell in row.cells)
-        and any(column_name(cell) in _SCORE_NAMES for cell in row.cells)
+        if any(_WORD_NAME.fullmatch(_column_name(cell)) for cell in row.cells)
+        and any(_column_name(cell) in _SCORE_NAMES for cell in row.cells)
     )
     first_data = next((i for i, row in enumerate(rows) if _is_data(row)), None)
     start = next((i + 1 for i in named), first_data)
@@ -90,7 +90,7 @@ def _column_kinds(body: list[Row], width: int) -> list[str]:
 
 
 def _find_columns(table: Table, header: list[str], body: list[Row]) -> _Columns:
-    names = [column_name(cell) for cell in header]
+    names = [_column_name(cell) for cell in header]
     kinds = _column_kinds(body, len(header) or min(max(len(row.cells) for row in body), 100))
     usable = [i for i in range(len(kinds)) if not names or names[i] not in _INDEX_NAMES]
     numbers = [i for i in usable if kinds[i] == "number"]
