@@ -1,0 +1,11 @@
+"""The baselines, with the settings that did best on `similarity-dev`."""
+
+from training.baselines import ppmi_svd
+from training.baselines.skip_gram import SkipGramSettings, fit_lemmas, fit_triples
+from training.preset import Preset
+
+WORD2VEC_2 = Preset(fit_lemmas, SkipGramSettings(window=2))
+WORD2VEC_10 = Preset(fit_lemmas, SkipGramSettings(window=10))
+WORD2VEC_SVO = Preset(fit_triples, SkipGramSettings())
+WORD2VEC_SVO_SPARSE = Preset(fit_triples, SkipGramSettings(active=60))
+PPMI_SVD = Preset(ppmi_svd.fit, ppmi_svd.PpmiSvdSettings(centre=True, csls=10))

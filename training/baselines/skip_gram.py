@@ -1,0 +1,115 @@
+"""gensim's skip-gram, on the corpus's lemmas or on its subject-verb-object triples."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from funcsem.errors import FuncsemError
+from funcsem.graphs.corpus import Corpus
+from funcsem.graphs.encoding import encode_corpus
+from funcsem.progress import progress
+from funcsem.space import Space, SpaceSettings
+from funcsem.vectors import VectorModel
+from funcsem.vocabulary import Vocabulary
+from training.baselines.token_lines import lemma_lines, triple_lines
+from training.preset import Job
+
+if TYPE_CHECKING:
+    from gensim.models import Word2Vec
+
+# gensim's threads race, so it repeats itself only on one. A short text is not worth a second.
+_TOKENS_PER_THREAD = 500_000
+
+
+class SkipGramSettings(SpaceSettings):
+    dimensions: int = Field(300, ge=1, le=10_000)
+    window: int = Field(2, ge=1, le=1000, description="Words on each side, within the sentence")
+    epochs: int = Field(5, ge=1)
+    negatives: int = Field(5, ge=1, le=1000)
+    subsample: float = Field(1e-3, ge=0, lt=1, description="Words past this share are thinned")
+    min_count: int = Field(5, ge=1)
+    active: int = Field(0, ge=0, description="Keep this many positive weights a word; 0 for dense")
+    seed: int = Field(0, ge=0, lt=2**32)
+
+
+def sparsify(vectors: np.ndarray, active: int) -> None:
+    """Project each row, in place, to the nearest non-negative one with `active` weights at most."""
+    if active < vectors.shape[1]:
+        smaller = np.argpartition(vectors, -active, axis=1)[:, :-active]
+        np.put_along_axis(vectors, smaller, 0, axis=1)
+    vectors.clip(min=0, out=vectors)
+
+
+def _write(path: Path, shards: Iterable[pl.Series]) -> None:
+    with path.open("wb") as stream:
+        for lines in shards:
+            lines.to_frame().write_csv(stream, include_header=False, quote_style="never")
+
+
+def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job) -> "Word2Vec":
+    """Train on lines of tokens. They go through a file, which gensim reads without Python."""
+    from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+    from joblib import cpu_count
+
+    class EachEpoch(CallbackAny2Vec):
+        def on_epoch_end(self, model: Word2Vec) -> None:
+            if settings.active:
+                sparsify(model.wv.vectors, settings.active)
+            advance(1)
+
+    path = job.draft.scratch / "tokens.txt"
+    _write(path, shards)
+    model = Word2Vec(
+        sg=1,
+        vector_size=settings.dimensions,
+        window=settings.window,
+        negative=settings.negatives,
+        sample=settings.subsample,
+        min_count=settings.min_count,
+        seed=settings.seed,
+    )
+    with progress("Skip-gram", settings.epochs) as advance:
+        model.build_vocab(corpus_file=str(path))
+        if len(model.wv) < 2:
+            raise FuncsemError(
+                f"Fewer than two words occur {settings.min_count} or more times. "
+                "Use more text, or lower min_count."
+            )
+        tokens = model.corpus_total_words
+        model.workers = min(job.workers or cpu_count(), 1 + tokens // _TOKENS_PER_THREAD)
+        model.train(
+            corpus_file=str(path),
+            total_words=tokens,
+            epochs=settings.epochs,
+            callbacks=[EachEpoch()],
+        )
+    job.draft.details["repeatable"] = model.workers == 1
+    return model
+
+
+def fit_lemmas(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorModel:
+    job.draft.details["tokens"] = "text"
+
+    def shards() -> Iterator[pl.Series]:
+        for lines, from_graph in map(lemma_lines, corpus.shards):
+            if from_graph:
+                job.draft.details["tokens"] = "graph"
+            yield lines
+
+    vectors = skip_gram(shards(), settings, job).wv
+    lemmas = vectors.index_to_key
+    vocabulary = Vocabulary(lemmas, [""] * len(lemmas), vectors.expandos["count"])
+    return VectorModel(vocabulary, Space.build(vectors.vectors, vocabulary.counts, settings))
+
+
+def fit_triples(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorModel:
+    encoded = encode_corpus(corpus, job.draft.scratch, min_count=settings.min_count, graphs="svo")
+    vectors = skip_gram(map(triple_lines, encoded), settings, job).wv
+    words = [int(token) for token in vectors.index_to_key]
+    vocabulary = Vocabulary.from_frame(encoded.vocabulary.frame()[words])
+    return VectorModel(vocabulary, Space.build(vectors.vectors, vocabulary.counts, settings))
