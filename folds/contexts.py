@@ -1,0 +1,52 @@
+"""A context is an atom with one slot marked, packed into one integer so that it counts quickly.
+
+`eat(#, fish)` has the predicate eat, the marked slot 1, the other slot 2 and the filler fish.
+Slot 0 is what the predicate is true of: the entity of a noun, or the event of a verb.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+_WIDTHS = {"predicate": 22, "via": 7, "slot": 2, "other": 2, "filler": 30}
+MAX_PREPOSITIONS = 2 ** _WIDTHS["via"] - 1
+
+# A predicate or a filler is a symbol of the lexicon, or one of these.
+FIRST_ENTITY = 2 ** _WIDTHS["predicate"]  # fillers from here on are entities without a name
+MAX_ENTITIES = 2 ** _WIDTHS["filler"] - FIRST_ENTITY
+BLANK = FIRST_ENTITY - 1
+LISTED = BLANK - 1  # the word is coordinated with the filler
+OPPOSED = BLANK - 2  # the word is the filler, or else is set against it
+ARTICLE = BLANK - 3  # the article about slot 1 mentions slot 2
+NEIGHBOUR = BLANK - 4  # the filler is a word of the text, at OFFSETS[slot] from the word
+MAX_SYMBOLS = NEIGHBOUR
+OFFSETS = (-2, -1, 1, 2)
+
+
+class Contexts(NamedTuple):
+    predicate: np.ndarray
+    via: np.ndarray  # the preposition that leads to slot 3, counted from 1; or 0
+    slot: np.ndarray
+    other: np.ndarray  # the slot that `filler` fills, or 0 if all the others are blank
+    filler: np.ndarray
+
+
+def pack(predicate: Any, slot: Any, other: Any = 0, filler: Any = BLANK, via: Any = 0) -> Any:
+    """The key of a context, from 64-bit integers, arrays or Polars expressions."""
+    key = 0
+    for field, width in zip((predicate, via, slot, other, filler), _WIDTHS.values(), strict=True):
+        key = key * 2**width + field
+    return key
+
+
+def unpack(keys: np.ndarray) -> Contexts:
+    fields = []
+    for width in reversed(_WIDTHS.values()):
+        fields.append((keys & (2**width - 1)).astype(np.int32))
+        keys = keys >> width
+    return Contexts(*reversed(fields))
+
+
+def is_local(keys: Any) -> Any:
+    """Whether a context holds an entity without a name, which only one document knows."""
+    return keys % 2 ** _WIDTHS["filler"] >= FIRST_ENTITY

@@ -1,0 +1,98 @@
+"""Asking the model world whether a link holds of a word.
+
+A link is a label and another word. The labels are those of `funcsem.graphs.relations`, each
+with its `-of` converse, and these further ones:
+
+- a verb's lemma, with its object as the other word: ("have", wing);
+- a verb and a preposition, with the preposition's object: ("make of", metal);
+- "any": the other word is anywhere in one of the word's atoms, or is listed with it;
+- "article": the article about the word mentions the other word.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from folds.contexts import ARTICLE, BLANK, LISTED, MAX_PREPOSITIONS, OPPOSED, pack, unpack
+from folds.record import Record
+from folds.vectors import ComplexVectors
+from funcsem.graphs.relations import COORDINATION, ROLES
+
+ANY = "any"
+_CONVERSE = "-of"
+# Added to the expected count, so that one sighting of a rare link is not taken for proof.
+_DOUBT = 0.5
+
+Links = Sequence[tuple[str, int]]
+
+
+class Evidence:
+    def __init__(self, vectors: ComplexVectors, record: Record) -> None:
+        values = vectors.values
+        data = values.data * (record.magnitudes / np.abs(values.data))
+        self._counts = csr_array((data, values.indices, values.indptr), shape=values.shape)
+        sizes = csr_array((record.magnitudes, values.indices, values.indptr), shape=values.shape)
+        self._word_shares = sizes.sum(axis=1) / sizes.sum()
+        self._context_totals = sizes.sum(axis=0)
+        self._record = record
+        relational = record.symbols.with_row_index().filter(pl.col("pos").is_in(["", "v", "p"]))
+        # Of two symbols with one lemma, the later (a preposition, not a verb) is meant.
+        self._predicates = dict(relational.select("lemma", "index").iter_rows())
+
+    def counts(self, words: np.ndarray, links: Links) -> np.ndarray:
+        """How often each link (column) is affirmed (real) and denied (imaginary) of each word."""
+        return (self._counts[words] @ self.contexts_of(links)).toarray()
+
+    def strength(self, words: np.ndarray, links: Links) -> np.ndarray:
+        """log(1 + count / expected) for the affirmations, less the same for the denials."""
+        chosen = self.contexts_of(links)
+        counts = (self._counts[words] @ chosen).toarray()
+        expected = np.outer(self._word_shares[words], self._context_totals @ chosen) + _DOUBT
+        return np.log1p(counts.real / expected) - np.log1p(counts.imag / expected)
+
+    def contexts_of(self, links: Links) -> csr_array:
+        """Which contexts (rows) state each link (column)."""
+        stored = pl.DataFrame({"key": self._record.contexts}).with_row_index("column")
+        numbered = list(enumerate(links))
+        keys = [(n, key) for n, (label, other) in numbered for key in self._keys(label, int(other))]
+        asked = pl.DataFrame(keys, schema={"link": pl.Int64, "key": pl.Int64}, orient="row")
+        found = [stored.join(asked, on="key").select("column", "link")]
+        if loose := [(n, int(other)) for n, (label, other) in numbered if label == ANY]:
+            asked = pl.DataFrame(loose, schema={"link": pl.Int64, "word": pl.Int32}, orient="row")
+            fields = unpack(self._record.contexts)
+            # An atom with a filler also has a context without one, which stands for its predicate.
+            word = np.where(fields.filler == BLANK, fields.predicate, fields.filler)
+            atoms = stored.with_columns(word=word).filter(
+                ~np.isin(fields.predicate, [ARTICLE, OPPOSED])
+            )
+            found.append(atoms.join(asked, on="word").select("column", "link"))
+        places = pl.concat(found).to_numpy().T
+        ones = np.ones(places.shape[1], np.float32)
+        return csr_array((ones, places), shape=(stored.height, len(links)))
+
+    def _keys(self, label: str, other: int) -> list[int]:
+        converse = label.endswith(_CONVERSE)
+        label = label.removesuffix(_CONVERSE)
+        own, far = (2, 1) if converse else (1, 2)
+        if label in ROLES:
+            slot = ROLES.index(label) + 1
+            if label == ROLES[-1]:  # facts have three arguments
+                return []
+            return [pack(other, slot) if converse else pack(BLANK, 0, slot, other)]
+        if label == "be":
+            return [pack(other, 0)]
+        if label in COORDINATION:
+            return [pack(LISTED, 1, 2, other)]
+        if label == "article":
+            return [pack(ARTICLE, own, far, other)]
+        name, _, preposition = label.partition(" ")
+        if name not in self._predicates or label == ANY:
+            return []
+        if not preposition:
+            return [pack(self._predicates[name], own, far, other)]
+        via = self._predicates.get(preposition, -1) - self._record.words + 1
+        if converse or not 1 <= via <= MAX_PREPOSITIONS:
+            return []
+        return [pack(self._predicates[name], slot, 3, other, via) for slot in (1, 2)]

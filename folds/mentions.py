@@ -1,0 +1,114 @@
+"""A shard's nodes as spellings of symbols, and the compounds that neighbouring nodes make."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from funcsem.graphs.corpus import Shard
+from funcsem.graphs.relations import content_words
+
+NAME_TAG = "name"
+_NODE_COLUMNS = ("lemma", "pos", "sense", "constant", "start", "end", "sentence")
+# The logic reads "without" as a denied "with".
+_RESPELT = {"without": "with"}
+
+_lemma, _pos = pl.col("lemma"), pl.col("pos")
+
+
+def as_lemma(text: pl.Expr) -> pl.Expr:
+    return text.str.to_lowercase().str.replace_all(r"[\s_]+", "+")
+
+
+@dataclass(frozen=True)
+class Mentions:
+    shard: Shard
+
+    @cached_property
+    def sentences(self) -> pl.DataFrame:
+        """`document`, `text`, and the `title` as a lemma, without a sense in brackets."""
+        table = self.shard.table("sentences", "document", "title", "text")
+        return table.with_columns(as_lemma(pl.col("title").str.replace(r"\s*\(.*", "")))
+
+    @cached_property
+    def facts(self) -> pl.DataFrame:
+        return self.shard.table("facts")
+
+    @cached_property
+    def stored(self) -> pl.DataFrame:
+        return self.shard.table("nodes", *_NODE_COLUMNS, "binding", "entity")
+
+    @cached_property
+    def nodes(self) -> pl.DataFrame:
+        """The stored nodes, with a name's spelling as its lemma, and `content` for a word."""
+        nodes = self.stored.with_columns(node=pl.int_range(pl.len(), dtype=pl.Int32))
+        words = content_words(nodes.with_columns(entity="node"))
+        words = words.select("node", "name", word="lemma")
+        return nodes.join(words, on="node", how="left", maintain_order="left").select(
+            "node",
+            "start",
+            "end",
+            "sentence",
+            "binding",
+            "entity",
+            lemma=pl.coalesce("word", _lemma.replace(_RESPELT)),
+            pos=pl.when("name")
+            .then(pl.lit(NAME_TAG))
+            .when(pl.col("word").is_not_null() | (_pos == "p"))
+            .then(_pos)
+            .otherwise(pl.lit("")),
+            content=pl.col("word").is_not_null(),
+            document=self.sentences["document"].gather(nodes["sentence"]),
+        )
+
+    @cached_property
+    def compounds(self) -> pl.DataFrame:
+        """Each noun with the word written just before it, however the parser joined the two.
+
+        One use is `attested` if it looks like a compound: its head is a common noun, and its
+        modifier a noun or an attributive -ing form, or the two are the document's title.
+        """
+        words = self.nodes.filter(pl.col("content") & (pl.col("start") >= 0))
+        before = words.select("sentence", start=pl.col("end") + 1, modifier="node")
+        heads = words.filter(_pos.is_in(["n", NAME_TAG])).select("node", "sentence", "start")
+        pairs = heads.join(before, on=("sentence", "start")).unique("node", keep="none")
+        head, modifier = self.nodes[pairs["node"]], self.nodes[pairs["modifier"]]
+        sentences = self.sentences[pairs["sentence"]]
+        written = sentences["text"].str.slice(
+            modifier["start"], modifier["end"] - modifier["start"]
+        )
+        subjects = self.facts.group_by(modifier="node").agg(subject=pl.col("arg1").min())
+        pairs = pairs.with_columns(
+            written=written.str.to_lowercase(),
+            first=modifier["lemma"],
+            first_pos=modifier["pos"],
+            last=head["lemma"],
+            common=head["pos"] == "n",
+            title=sentences["title"],
+        ).join(subjects, on="modifier", how="left")
+        is_participle = pl.col("written").str.contains(r"^\w+(ing|ed)$")
+        first = pl.when(is_participle).then("written").otherwise("first")
+        lemma = pl.concat_str(first, "last", separator="+")
+        is_attributive = pl.col("written").str.ends_with("ing") & (
+            pl.col("subject") == pl.col("node")
+        )
+        titled = pl.col("common") & (lemma == pl.col("title"))
+        looks_right = pl.col("common") & ((pl.col("first_pos") == "n") | is_attributive)
+        return pairs.select(
+            "node",
+            lemma=lemma,
+            pos=pl.lit("n"),
+            attested=(titled | looks_right).fill_null(False),
+            titled=titled,
+        )
+
+    def tally(self) -> pl.DataFrame:
+        """How often each predicate and each possible compound occurs."""
+        used = self.nodes[self.facts["node"].unique()]
+        singles = used.group_by("lemma", "pos").agg(count=pl.len().cast(pl.Int64))
+        compounds = self.compounds.group_by("lemma", "pos").agg(
+            pl.len().cast(pl.Int64).alias("count"),
+            pl.col("attested").sum().cast(pl.Int64),
+            pl.col("titled").any(),
+        )
+        return pl.concat([singles, compounds], how="diagonal")

@@ -1,0 +1,113 @@
+"""Complex word vectors, and comparing many pairs of them at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from folds import equations
+from funcsem.storage import Draft, Stored
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The contexts that some pairs of words (x, y) share, one entry a pair and context."""
+
+    pair: np.ndarray
+    context: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+    importance: np.ndarray
+    x_mass: np.ndarray  # these three have one entry a pair
+    y_mass: np.ndarray
+    identical: np.ndarray
+
+    def total(self, terms: np.ndarray) -> np.ndarray:
+        return np.bincount(self.pair, terms, len(self.x_mass))
+
+    def reversed(self) -> "Shared":
+        return replace(self, x=self.y, y=self.x, x_mass=self.y_mass, y_mass=self.x_mass)
+
+    def common_mass(self) -> np.ndarray:
+        return equations.common_mass(self.x, self.y, self.importance)
+
+    def implication(self) -> np.ndarray:
+        return equations.implication(equations.truth(self.x), equations.truth(self.y))
+
+    def overlap(self) -> np.ndarray:
+        """Ω(x, y)."""
+        # A word shares with itself even the contexts that are not stored, as no other has them.
+        overlap = equations.overlap(self.common_mass(), self.x_mass, self.total)
+        return np.where(self.identical, 1.0, overlap)
+
+    def synonymy(self, weighted: bool) -> np.ndarray:
+        """τ(x, y)."""
+        if weighted:
+            sums = equations.weighted_agreement(self.implication(), self.common_mass(), self.total)
+        else:
+            sums = equations.agreement(self.implication(), self.importance, self.total)
+        return np.where(self.identical, 1.0, equations.synonymy(sums))
+
+
+@dataclass(frozen=True)
+class ComplexVectors:
+    values: csr_array  # words by contexts, without zeros
+    importance: np.ndarray  # ι of each context
+    mass: np.ndarray  # Σ |x|·ι of each word
+
+    @classmethod
+    def load(cls, stored: Stored) -> "ComplexVectors":
+        importance, mass = stored.array("importance"), stored.array("mass")
+        parts = tuple(stored.array(name) for name in ("values", "columns", "row_starts"))
+        return cls(csr_array(parts, shape=(len(mass), len(importance))), importance, mass)
+
+    def save(self, draft: Draft) -> None:
+        draft.save_array("values", self.values.data)
+        draft.save_array("columns", self.values.indices)
+        draft.save_array("row_starts", self.values.indptr)
+        draft.save_array("importance", self.importance)
+        draft.save_array("mass", self.mass)
+
+    def entries(self, word: int) -> slice:
+        """Where a word's contexts lie among the stored entries."""
+        return slice(*self.values.indptr[word : word + 2])
+
+    def pairs(self, left: np.ndarray, right: np.ndarray) -> Shared:
+        """What `left[i]` shares with `right[i]`."""
+        first, second = self.values[left], self.values[right]
+        x = first.multiply(second.astype(bool)).tocoo()
+        y = second.multiply(first.astype(bool)).tocoo()
+        masses = self.mass[left], self.mass[right]
+        return Shared(x.row, x.col, x.data, y.data, self.importance[x.col], *masses, left == right)
+
+    def table(
+        self, rows: np.ndarray, columns: np.ndarray, measure: Callable[[Shared], np.ndarray]
+    ) -> np.ndarray:
+        """`measure` of each word in `rows` with each in `columns`.
+
+        An index from contexts to words makes the work proportional to what is shared.
+        """
+        own = self.values[rows]
+        contexts, places = np.unique(own.indices, return_inverse=True)
+        if 2 * len(columns) > len(self.mass):  # cheaper than copying most of the rows
+            holders = self.values[:, contexts][columns].tocsc()
+        else:
+            holders = self.values[columns][:, contexts].tocsc()
+        measured = []
+        for number, word in enumerate(rows):
+            span = slice(*own.indptr[number : number + 2])
+            others = holders[:, places[span]]
+            sizes = np.diff(others.indptr)
+            shared = Shared(
+                others.indices,
+                own.indices[span].repeat(sizes),
+                own.data[span].repeat(sizes),
+                others.data,
+                self.importance[own.indices[span]].repeat(sizes),
+                np.full(len(columns), self.mass[word]),
+                self.mass[columns],
+                columns == word,
+            )
+            measured.append(measure(shared))
+        return np.array(measured).reshape(len(rows), len(columns))

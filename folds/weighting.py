@@ -1,0 +1,82 @@
+"""From counts to complex vectors, and from those to their low-rank real counterpart."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from folds import equations
+from folds.contexts import is_local
+from folds.counting import WordCounts
+from folds.settings import FoldsSettings
+from folds.vectors import ComplexVectors
+from funcsem.counts import shared_columns, truncated_svd
+from funcsem.space import Space
+
+# As in PPMI, rare contexts are taken to be commoner than they were seen to be.
+_CONTEXT_SMOOTHING = 0.75
+# The low-rank vectors draw on this many contexts: those that the most words have.
+_SMOOTHING_CONTEXTS = 200_000
+
+
+def _by_word(matrix: csr_array, of_words: np.ndarray) -> np.ndarray:
+    """One value a word, repeated for each of its entries."""
+    return np.repeat(of_words.astype(np.float32), np.diff(matrix.indptr))
+
+
+def _with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _unit_length(sizes: csr_array) -> np.ndarray:
+    lengths = np.sqrt(_with_data(sizes, sizes.data**2).sum(axis=1))
+    return sizes.data / _by_word(sizes, lengths)
+
+
+def association(sizes: csr_array) -> np.ndarray:
+    """log(1 + count / expected): near to PPMI, but it never drops a context to zero."""
+    contexts = sizes.sum(axis=0) ** _CONTEXT_SMOOTHING
+    expected = _by_word(sizes, sizes.sum(axis=1) / contexts.sum()) * contexts[sizes.indices]
+    return np.log1p(sizes.data / expected)
+
+
+def weigh(counted: WordCounts, settings: FoldsSettings) -> ComplexVectors:
+    """Weights change a coordinate's magnitude alone, and so never its truth value."""
+    counts = counted.counts
+    raw = np.abs(counts.data)
+    sizes = _with_data(counts, raw)
+    if settings.weighting == "association":
+        sizes.data = association(sizes)
+    if settings.unit_length:
+        sizes.data = _unit_length(sizes)
+    if settings.mass == "entities":
+        mass = counted.entity_mass.astype(np.float64)
+    else:
+        mass = equations.context_mass(counts.indices, sizes.data)
+    importance = equations.importance(mass).astype(np.float32)
+    values = _with_data(counts, counts.data * (sizes.data / raw))
+    return ComplexVectors(values, importance, sizes @ importance)
+
+
+def worth_storing(counted: WordCounts) -> np.ndarray:
+    """The contexts but for those about one nameless entity that only one word has.
+
+    Those are most of the paper's contexts, and they matter only to that word's own mass.
+    """
+    holders = np.bincount(counted.counts.indices, minlength=len(counted.contexts))
+    return (holders > 1) | ~is_local(counted.contexts)
+
+
+def low_rank(vectors: ComplexVectors, frequencies: np.ndarray, settings: FoldsSettings) -> Space:
+    """An SVD of the magnitudes, each signed by its truth value.
+
+    Rows have the length log(frequency), so that the many rare words do not choose the components.
+    """
+    values = vectors.values
+    signed = _with_data(values, np.abs(values.data) * (2 * equations.truth(values.data) - 1))
+    holders = np.bincount(values.indices, minlength=values.shape[1])
+    least = np.sort(holders)[-_SMOOTHING_CONTEXTS:][0]
+    signed = shared_columns(signed, least)
+    signed.eliminate_zeros()
+    signed.data = _unit_length(signed) * _by_word(signed, np.log1p(frequencies))
+    rank = min(settings.dimensions, len(frequencies))
+    basis, scales = truncated_svd(signed, rank, settings.seed)
+    return Space.build(basis * np.sqrt(scales), frequencies, settings)

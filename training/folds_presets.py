@@ -1,0 +1,72 @@
+"""Fitting FoLDS, as its paper describes it and as it works best."""
+
+import numpy as np
+import polars as pl
+
+from folds.counting import WordCounts, count_corpus
+from folds.lexicon import TOKEN_TAG
+from folds.model import FoldsModel, Scoring
+from folds.record import Record
+from folds.settings import FoldsSettings
+from folds.vectors import ComplexVectors
+from folds.weighting import low_rank, weigh, worth_storing
+from funcsem.graphs.corpus import Corpus
+from funcsem.progress import progress
+from funcsem.vocabulary import Vocabulary
+from training.preset import Job, Preset
+
+
+def fit(corpus: Corpus, settings: FoldsSettings, job: Job) -> FoldsModel:
+    counted = count_corpus(corpus, settings, workers=job.workers, scheduler=job.scheduler)
+    with progress("Weighing contexts"):
+        return from_counts(counted, settings)
+
+
+def from_counts(counted: WordCounts, settings: FoldsSettings) -> FoldsModel:
+    lexicon, counts = counted.lexicon, counted.counts
+    words = lexicon.symbols.head(lexicon.words)
+    vocabulary = Vocabulary.from_frame(words.with_columns(pl.col("pos").replace(TOKEN_TAG, "")))
+    weighed = weigh(counted, settings)
+    kept = worth_storing(counted)
+    vectors = ComplexVectors(weighed.values[:, kept], weighed.importance[kept], weighed.mass)
+    del weighed
+    entries = kept[counts.indices]
+    record = Record(
+        lexicon.symbols,
+        lexicon.words,
+        counted.contexts[kept],
+        np.abs(counts.data)[entries],
+        counted.sources[entries],
+        counted.shard_starts,
+    )
+    space = low_rank(vectors, vocabulary.counts, settings)
+    scoring = Scoring(settings.weighted_angle, settings.smoothing)
+    return FoldsModel(vocabulary, vectors, space, scoring, lambda: record)
+
+
+FOLDS = Preset(fit, FoldsSettings())
+FOLDS_PAPER = Preset(
+    fit,
+    FoldsSettings(
+        prune=False,
+        fillers="entities",
+        blank_predicates=True,
+        prepositions=False,
+        coordination=False,
+        articles=0,
+        supposed=0,
+        universals="corpus",
+        shared_names=True,
+        inherited=1,
+        contrasts=False,
+        weighting="raw",
+        unit_length=False,
+        mass="entities",
+        weighted_angle=False,
+        # The paper has no real vectors. These serve only the methods that need some.
+        dimensions=100,
+        smoothing=0,
+        centre=False,
+        csls=0,
+    ),
+)
