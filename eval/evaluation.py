@@ -10,7 +10,7 @@ from eval.benchmarks import find_benchmark
 from eval.folder import Folder, output_folder
 from eval.outcome import ALL, DEFAULT, Benchmark, Outcome
 from eval.provenance import benchmark_record, model_record
-from eval.results import Key, Results
+from eval.results import REPORT, RESULTS, Key, Results
 from eval.summary import over_seeds, summarise
 from funcsem import progress
 from funcsem.errors import FuncsemError, unknown_name
@@ -20,7 +20,6 @@ from funcsem.storage import versions
 
 ModelSource = str | Path | Model
 BenchmarkSource = str | Path | Benchmark
-RESULTS, REPORT = "results.json", "report.html"
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -121,5 +120,10 @@ def evaluate(
         seeds = over_seeds(rows, records)
         results = Results(rows, comparisons, seeds, records, described, versions(), outcomes)
         if folder:
+            from eval.report import PLOTS, TABLES, report_files  # loads Matplotlib
+
             folder.write(RESULTS, results.to_json())
+            with progress.progress("Writing the report"):
+                files = report_files(results, opened, words, title, notice)
+                folder.write_all(files, clearing=[TABLES, PLOTS])
     return results

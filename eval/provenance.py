@@ -10,7 +10,7 @@ from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.storage import Stored
 
-_MODEL_KEYS = ("preset", "settings", "corpus", "corpus_path", "seconds", "versions")
+_MODEL_KEYS = ("preset", "settings", "corpus", "corpus_path", "tokens", "seconds", "versions")
 
 
 def _sha256(path: Path) -> str:

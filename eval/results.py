@@ -13,6 +13,7 @@ from eval.writers import Cell, Grid, Score, to_text
 from funcsem.errors import FuncsemError
 
 FORMAT = 1
+RESULTS, REPORT = "results.json", "report.html"
 Record = dict[str, Any]
 _MISSING_SHOWN = 6
 _MODELS_WITH_INTERVALS = 3  # as many as a terminal has room for

@@ -1,0 +1,59 @@
+"""`report.html`, one file that works offline, with its tables and plots as files beside it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from eval import writers
+from eval.report import examples, figures, findings, grids, published
+from eval.results import REPORT, Results, score_of
+from eval.statistics import RESAMPLES
+from funcsem.model import Model
+
+TABLES, PLOTS = "tables", "plots"
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("eval.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"number": writers.number, "plain": writers.plain}
+    environment.filters["thousands"] = "{:,}".format
+    environment.tests["score"] = lambda cell: isinstance(cell, writers.Score)
+    return environment
+
+
+def report_files(
+    results: Results, models: Sequence[Model], words: Sequence[str], title: str, notice: str | None
+) -> dict[str, str | bytes]:
+    """The content of each file, by its name in the output folder."""
+    tables, plots = grids.all_grids(results), figures.all_figures(results, models, words)
+    files: dict[str, str | bytes] = {}
+    for name, grid in tables.items():
+        files |= writers.table_files(f"{TABLES}/{name}", grid)
+    for name, plot in plots.items():
+        files |= plot.files(f"{PLOTS}/{name}")
+    page = _environment().get_template("report.html")
+    files[REPORT] = page.render(
+        title=title,
+        notice=notice,
+        results=results,
+        tables=tables,
+        plots=plots,
+        colours=figures.colours(results),
+        headlines=findings.headlines(results),
+        findings=findings.findings(results),
+        leaders=partial(findings.leaders, results),
+        highlights=published.highlights,
+        score_of=score_of,
+        resamples=RESAMPLES,
+        poster_pairs=examples.poster_pairs(models),
+        best_and_worst=examples.best_and_worst(results),
+        properties=examples.properties(results),
+    )
+    return files

@@ -1,0 +1,105 @@
+"""The parts of the report that show single items."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from eval.outcome import DEFAULT, Outcome
+from eval.report.findings import headlines
+from eval.report.published import POSTER_PAIRS
+from eval.results import Key, Results
+from funcsem.model import Model
+from funcsem.vocabulary import UNKNOWN
+
+_EXTREMES = 5
+
+
+class Item(NamedTuple):
+    label: str
+    score: float
+    gold: float | None
+
+
+def poster_pairs(models: Sequence[Model]) -> list[dict[str, Any]]:
+    """Each model's similarity for each pair, and the second word's rank among all words."""
+    cells: list[list[tuple[float, int] | None]] = [[] for _ in POSTER_PAIRS]
+    for model in models:
+        vocabulary = model.vocabulary
+        pairs = np.array([vocabulary.find_all(pair[:2]) for pair in POSTER_PAIRS])
+        known = (pairs != UNKNOWN).all(axis=1)
+        everything = np.arange(len(vocabulary))
+        rows = iter(model.similarity_matrix(pairs[known, 0], everything) if known.any() else ())
+        for line, (left, right), is_known in zip(cells, pairs, known, strict=True):
+            if is_known:
+                row = next(rows)
+                line.append((float(row[right]), 1 + int((np.delete(row, left) > row[right]).sum())))
+            else:
+                line.append(None)
+    return [
+        {
+            "words": f"{left[:-2]} / {right[:-2]}",
+            "relation": relation,
+            "poster": value,
+            "cells": line,
+        }
+        for (left, right, relation, value), line in zip(POSTER_PAIRS, cells, strict=True)
+    ]
+
+
+def _centred_places(values: np.ndarray) -> np.ndarray:
+    ordered = np.sort(values)
+    return ordered.searchsorted(values) + ordered.searchsorted(values, "right") - len(values)
+
+
+def extremes(outcome: Outcome) -> tuple[list[Item], list[Item]]:
+    """The best and the worst items: those that add most to the score, and take most from it."""
+    covered, gold = np.flatnonzero(outcome.covered), outcome.gold
+    merit = outcome.scores[covered]
+    if gold is not None:
+        merit = _centred_places(merit) * _centred_places(gold[covered])
+    order = covered[np.argsort(-merit, kind="stable")]
+    count = min(_EXTREMES, len(order) // 2)
+    best, worst = (
+        [Item(outcome.items[i], outcome.scores[i], None if gold is None else gold[i]) for i in end]
+        for end in (order[:count], order[::-1][:count])
+    )
+    return best, worst
+
+
+def best_and_worst(results: Results) -> dict[str, dict[str, tuple[list[Item], list[Item]]]]:
+    """By model, then by benchmark."""
+    found: dict[str, dict[str, tuple[list[Item], list[Item]]]] = {}
+    methods = {line.benchmark: line.method for line in headlines(results)}
+    for key, outcome in results.outcomes.items():
+        # A benchmark's own statistic may mix scales, so its first plain metric is shown.
+        is_main = key.method == methods[key.benchmark] and not outcome.statistic
+        if is_main and outcome.covered.sum() > 1:
+            found.setdefault(key.model, {}).setdefault(key.benchmark, extremes(outcome))
+    return found
+
+
+def _system_name(key: Key) -> str:
+    return key.model if key.method == DEFAULT else f"{key.model} ({key.method})"
+
+
+def properties(results: Results) -> dict[str, Any]:
+    """Each concept's true and predicted properties, as places in one list of feature names."""
+    places: dict[str, int] = {}
+    concepts: dict[tuple[str, str], dict[str, Any]] = {}
+
+    def numbered(features: Sequence[str]) -> list[int]:
+        return [places.setdefault(feature, len(places)) for feature in features]
+
+    for key, outcome in results.outcomes.items():
+        scores = dict(zip(outcome.items, outcome.scores.tolist(), strict=True))
+        for example in outcome.examples:
+            name = example["concept"]
+            concept = concepts.setdefault(
+                (name, key.benchmark),
+                {"name": name, "benchmark": key.benchmark, "true": numbered(example["true"])},
+            )
+            score = f"{key.metric} {scores.get(name, np.nan):.2f}"
+            guess = [_system_name(key), score, numbered(example["predicted"])]
+            concept.setdefault("guesses", []).append(guess)
+    return {"features": list(places), "concepts": [concepts[key] for key in sorted(concepts)]}

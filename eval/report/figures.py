@@ -1,0 +1,128 @@
+"""The plots of the report."""
+
+import json
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from eval import plots
+from eval.plots import Curve, Mark, Plot, Point
+from eval.report.findings import headlines
+from eval.report.published import PUBLISHED, highlights
+from eval.results import Results, score_of
+from eval.writers import Score
+from funcsem.model import Model
+from funcsem.vocabulary import UNKNOWN
+
+_SIMILARITY = ("wordsim-sim", "simlex", "simlex-nouns", "similarity-dev")
+_RELATEDNESS = ("wordsim-rel", "men-test", "men-dev")
+_CURVES = {
+    "held_out_log_likelihood": "Held-out log-likelihood",
+    "loss": "Training loss",
+    "graphs_per_second": "Graphs a second",
+}
+_LOG = "log.jsonl"
+_PLANE_WORDS = ("dog", "apple", "hot", "good", "bird", "water", "car", "king")
+_PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 7, 5
+
+
+@runtime_checkable
+class HasComplexSimilarity(Protocol):
+    def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray: ...
+
+
+def colours(results: Results) -> dict[str, str]:
+    return {name: plots.colour(index) for index, name in enumerate(results.model_names)}
+
+
+def scores(results: Results) -> Plot | None:
+    shades, panels = colours(results), {}
+    for line, rows in headlines(results).items():
+        marks = [Mark(model, score_of(row), shades[model]) for model, row in rows.items()]
+        labels = ("published: the paper's model", "published: best other")
+        marks += [
+            Mark(label, Score(float(system.scores[line.benchmark])), plots.GREY, hollow=True)
+            for label, system in zip(labels, highlights(line.benchmark), strict=False)
+        ]
+        panels[f"{line.benchmark} ({line.metric})"] = marks
+    return plots.interval_plot(panels) if panels else None
+
+
+def training(results: Results, models: Sequence[Model]) -> Plot | None:
+    shades = colours(results)
+    panels: dict[str, list[Curve]] = {title: [] for title in _CURVES.values()}
+    for model in models:
+        if model.stored and _LOG in model.stored:
+            log = [json.loads(line) for line in model.stored.file(_LOG).read_bytes().splitlines()]
+            for key, title in _CURVES.items():
+                if points := [(e["step"], e[key]) for e in log if e.get(key) is not None]:
+                    steps, values = zip(*points, strict=True)
+                    panels[title].append(Curve(model.name, steps, values, shades[model.name]))
+    panels = {title: curves for title, curves in panels.items() if curves}
+    return plots.curve_plot(panels, "step") if panels else None
+
+
+def similarity_against_relatedness(results: Results) -> Plot | None:
+    rows = {line.benchmark: rows for line, rows in headlines(results).items()}
+    across, up = (
+        next((n for n in names if n in rows), "") for names in (_RELATEDNESS, _SIMILARITY)
+    )
+    if not (across and up):
+        return None
+    points = [
+        Point(model, score_of(rows[across].get(model)), score_of(rows[up].get(model)), shade)
+        for model, shade in colours(results).items()
+    ]
+    points = [point for point in points if None not in (point.x.value, point.y.value)]
+    for system in PUBLISHED:
+        if {across, up} <= system.scores.keys():
+            x, y = (Score(float(system.scores[name])) for name in (across, up))
+            points.append(Point(f"{system.system} †", x, y, plots.GREY, hollow=True))
+    labels = f"relatedness ({across})", f"similarity ({up})"
+    return plots.scatter_plot({"": points}, *labels) if points else None
+
+
+def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
+    """The words farthest along each axis, among common ones with this word's part of speech."""
+    assert isinstance(model, HasComplexSimilarity)
+    vocabulary = model.vocabulary
+    others = np.array(
+        [i for i in common if i != word and vocabulary.tags[i] == vocabulary.tags[word]]
+    )
+    if not len(others):
+        return []
+    values = model.complex_similarity(np.array([word]), others)[0]
+    opposed = [i for i in np.argsort(-values.imag)[:_MOST_OPPOSED] if values[i].imag > 0]
+    shades = dict.fromkeys(opposed, plots.colour(1))
+    shades |= dict.fromkeys(np.argsort(-values.real)[:_NEAREST], plots.colour(0))
+    return [
+        Point(vocabulary.lemmas[others[i]], Score(values[i].real), Score(values[i].imag), shade)
+        for i, shade in shades.items()
+    ]
+
+
+def complex_plane(models: Sequence[Model], words: Sequence[str]) -> Plot | None:
+    """Equation 1's similarity from each chosen word to others, for the first model that has it."""
+    model = next((model for model in models if isinstance(model, HasComplexSimilarity)), None)
+    if not isinstance(model, Model):
+        return None
+    vocabulary = model.vocabulary
+    common = np.argsort(-vocabulary.counts, kind="stable")[:_PLANE_CANDIDATES]
+    chosen = [index for index in vocabulary.find_all(words or _PLANE_WORDS) if index != UNKNOWN]
+    if not words:
+        chosen = list(dict.fromkeys([*chosen, *common]))[:_PLANES]
+    panels = {f"{model.name}: {vocabulary[word]}": _plane(model, word, common) for word in chosen}
+    labels = "real part (agreement)", "imaginary part (opposition)"
+    return plots.scatter_plot(panels, *labels, origin=True) if panels else None
+
+
+def all_figures(results: Results, models: Sequence[Model], words: Sequence[str]) -> dict[str, Plot]:
+    """Each plot that these models and benchmarks allow, under its file name."""
+    figures = {
+        "scores": scores(results),
+        "training": training(results, models),
+        "similarity-relatedness": similarity_against_relatedness(results),
+        "complex-plane": complex_plane(models, words),
+    }
+    return {name: plot for name, plot in figures.items() if plot}

@@ -1,0 +1,93 @@
+"""What the table shows, in sentences that claim no more than the paired tests allow."""
+
+from collections.abc import Iterable
+
+from eval.outcome import DEFAULT
+from eval.results import Line, Record, Results
+from eval.statistics import MIN_ITEMS
+
+SIGNIFICANCE = 0.05
+_LOW_COVERAGE = 0.9
+
+
+def _listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def headlines(results: Results) -> dict[Line, dict[str, Record]]:
+    """Each benchmark's first line, which is its main one."""
+    lines = results.lines()
+    first = {line.benchmark: line for line in reversed(lines)}
+    return {line: rows for line, rows in lines.items() if line == first[line.benchmark]}
+
+
+def clear_wins(results: Results, line: Line) -> set[tuple[tuple[str, str], tuple[str, str]]]:
+    """Each (model, method) that beats another on the line's benchmark and metric, with it."""
+    wins = set()
+    for test in results.comparisons:
+        here = (test["benchmark"], test["metric"]) == (line.benchmark, line.metric)
+        if here and test["p_holm"] is not None and test["p_holm"] < SIGNIFICANCE:
+            one, other = (
+                (test["model"], test["method"]),
+                (test["other_model"], test["other_method"]),
+            )
+            wins.add((one, other) if test["value"] > 0 else (other, one))
+    return wins
+
+
+def leaders(results: Results, line: Line, rows: dict[str, Record]) -> list[str]:
+    """The best model on the shared items, then those that it does not clearly beat."""
+    values = {m: r["shared"]["value"] for m, r in rows.items() if r["shared"]["value"] is not None}
+    ranked, wins = sorted(values, key=lambda model: -values[model]), clear_wins(results, line)
+    return [m for m in ranked if ((ranked[0], line.method), (m, line.method)) not in wins]
+
+
+def _standings(results: Results) -> list[str]:
+    ahead: dict[str, list[str]] = {}
+    close: dict[str, list[str]] = {}
+    for line, rows in headlines(results).items():
+        rivals = sum(row["value"] is not None for row in rows.values())
+        if rivals > 1 and (top := leaders(results, line, rows)):
+            (ahead if len(top) == 1 else close).setdefault(top[0], []).append(line.benchmark)
+    return [f"{m} is clearly ahead of the rest on {_listed(b)}." for m, b in ahead.items()] + [
+        f"{m} scores highest on {_listed(b)}, but not clearly above every other model."
+        for m, b in close.items()
+    ]
+
+
+def _cautions(results: Results) -> list[str]:
+    lines, cautions, thin = results.lines(), [], []
+    for line, rows in headlines(results).items():
+        if counted := lines.get(line._replace(method="frequency")):
+            wins = clear_wins(results, line)
+            better = [m for m in counted if ((m, DEFAULT), (m, "frequency")) in wins]
+            who = f"only {_listed(better)}" if better else "no model"
+            if len(better) < len(counted):
+                cautions.append(f"On {line.benchmark}, {who} clearly beat word frequency alone.")
+        if max(row["covered"] for row in rows.values()) < MIN_ITEMS:
+            cautions.append(
+                f"{line.benchmark} has too few covered items for an interval or a test."
+            )
+        elif any(row["covered"] < _LOW_COVERAGE * row["total"] for row in rows.values()):
+            thin.append(line.benchmark)
+    if thin:
+        cautions.append(
+            f"On {_listed(thin)}, a model covers under {_LOW_COVERAGE:.0%} of the items, and its "
+            "score is over those alone. See “Coverage”."
+        )
+    return cautions
+
+
+def _remarks(results: Results) -> list[str]:
+    tokenless = [name for name, model in results.models.items() if model.get("tokens") == "graph"]
+    if not tokenless:
+        return []
+    return [
+        f"Some or all of the corpus has no tokens, so {_listed(tokenless)} read the graphs' lemmas "
+        "in text order there, which leave out many function words."
+    ]
+
+
+def findings(results: Results) -> list[str]:
+    return _standings(results) + _cautions(results) + _remarks(results)
