@@ -3,6 +3,7 @@
 import gzip
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -108,7 +109,8 @@ def _is_binary(sample: bytes, width: int) -> bool:
 
 def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | None]:
     """The file's content, and the number of words that its header promises."""
-    first = stream.readline(MAX_LINE_BYTES).removeprefix(b"\xef\xbb\xbf")
+    lines = (stream.readline(MAX_LINE_BYTES).removeprefix(BOM_UTF8) for _ in range(100))
+    number, first = next((line for line in enumerate(lines, 1) if line[1].strip()), (1, b""))
     if header := _HEADER.fullmatch(first):
         count, width = map(int, header.groups())
         if not 0 < width <= MAX_LINE_BYTES // 20:
@@ -116,7 +118,7 @@ def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | Non
         sample = stream.read(MAX_LINE_BYTES)
         if _is_binary(sample, width):
             return list(_binary_blocks(path, stream, sample, width)), count
-        return list(_text_blocks(path, stream, sample, width, 2)), count
+        return list(_text_blocks(path, stream, sample, width, number + 1)), count
     fields = first.split()
     width = next((i for i, f in enumerate(fields[:0:-1]) if not _is_number(f)), len(fields) - 1)
     if width < 1 or _CONTROL.search(first):
@@ -124,7 +126,7 @@ def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | Non
             f"{path}, line 1: this is not a word2vec or GloVe file. It must be UTF-8 text with a "
             "word and its numbers on each line, between spaces, or word2vec's binary format."
         )
-    return list(_text_blocks(path, stream, first, width, 1)), None
+    return list(_text_blocks(path, stream, first, width, number)), None
 
 
 def _vocabulary(keys: list[str]) -> Vocabulary:

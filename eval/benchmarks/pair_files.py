@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _INDEX_NAMES = ("", "id", "no", "nr", "index", "item", "pair", "pairid", "row", 
 _SCORE_NAMES = ["score", "simlex999", "humanmean", "avgscore", "similarity", "sim", "rating"]
 _SCORE_NAMES += ["mean", "average", "gold", "human", "relatedness", "label"]
 _CURE = "Start the file with a header that names the columns word1, word2 and score."
+_USE_TABS = "If words have spaces or scores have decimal commas, separate the columns with tabs."
 
 
 class Pair(NamedTuple):
@@ -48,34 +50,36 @@ def _score(cell: str) -> float | None:
 
 
 def _is_data(row: Row) -> bool:
-    numbers = [_score(cell) is not None for cell in row.cells if cell]
-    named = any(_WORD_NAME.fullmatch(_column_name(cell)) for cell in row.cells[:3])
-    return len(numbers) >= 3 and any(numbers) and not named
+    cells = [cell for cell in row.cells if cell]
+    has_word = any(parse_number(cell) is None for cell in cells)
+    return len(cells) >= 3 and has_word and any(_score(cell) is not None for cell in cells)
+
+
+def _is_named_header(row: Row) -> bool:
+    names = [_column_name(cell) for cell in row.cells]
+    return sum(bool(_WORD_NAME.fullmatch(n)) for n in names) == 2 and bool(
+        {*names} & {*_SCORE_NAMES}
+    )
 
 
 def _split_heading(table: Table) -> tuple[list[str], list[Row]]:
-    """The header's names (none if there is no header) and the rows below any title and header."""
-    rows = [row for row in table.rows if _is_data(row) or not row.cells[0].startswith("#")]
-    named = (
-        i
-        for i, row in enumerate(rows[:10])
-        if any(_WORD_NAME.fullmatch(_column_name(cell)) for cell in row.cells)
-        and any(_column_name(cell) in _SCORE_NAMES for cell in row.cells)
-    )
-    first_data = next((i for i, row in enumerate(rows) if _is_data(row)), None)
-    start = next((i + 1 for i in named), first_data)
-    if start is None or start == len(rows):
+    """The header's cells (none if there is no header) and the rows below any title and header."""
+    rows = [row for row in table.rows if not row.cells[0].startswith("#") or _is_data(row)]
+    named = (i + 1 for i, row in enumerate(rows[:10]) if _is_named_header(row))
+    start = next(chain(named, (i for i, row in enumerate(rows) if _is_data(row))), len(rows))
+    if start == len(rows):
         raise FuncsemError(
             f"{table.path} has no line with two words and a score. "
             "Write one pair a line, with the same separator (a tab or a comma) throughout."
         )
-    above, body = rows[start - 1] if start else Row(0, []), rows[start:]
-    if len(above.cells) >= 3 and above.cells[-1].lower() not in _NO_VALUE:
-        if len(above.cells) <= max(len(row.cells) for row in body):
-            return above.cells, body
-    # A line that shares a word with the pairs, and has their shape, is a pair with no score.
-    elif len(above.cells) >= 2 and {c for row in body for c in row.cells} & {*above.cells[:2]}:
-        return [], [above, *body]
+    above, body = rows[start - 1].cells if start else [], rows[start:]
+    if len(above) >= 3 and above[-1].lower() not in _NO_VALUE:
+        if all(len(row.cells) == len(above) + 1 and row.cells[0].isdigit() for row in body):
+            return ["", *above], body  # R gives its row numbers no heading
+        return above if len(above) <= max(len(row.cells) for row in body) else [], body
+    # A line that shares a word with the pairs is no title, but a pair with no score.
+    if len(above) >= 2 and {cell for row in body for cell in row.cells} & {*above[:2]}:
+        return [], rows[start - 1 :]
     return [], body
 
 
@@ -107,9 +111,8 @@ def _find_columns(table: Table, header: list[str], body: list[Row]) -> _Columns:
     scores = scores or [i for i in numbers if i > words[1]] or numbers
     if len(scores) != 1:
         raise table.error(
-            body[0],
-            f"{len(scores)} columns hold numbers, and one must be the score. {_CURE} "
-            "If scores have decimal commas, separate the columns with tabs or semicolons.",
+            next((row for row in body if len(row.cells) != len(body[0].cells)), body[0]),
+            f"{len(scores)} columns hold numbers, and one must be the score. {_CURE} {_USE_TABS}",
         )
     pos = next((i for i in usable if kinds[i] == "pos" and i not in words), None)
     return _Columns(words[0], words[1], scores[0], pos)
@@ -134,8 +137,7 @@ def _check_numbers(table: Table, header: list[str], body: list[Row], score: int)
         if not open_ended and len(row.cells) > len(header):
             raise table.error(
                 row,
-                f"there are {len(row.cells)} cells under a header of {len(header)}. If words have "
-                "spaces or scores have decimal commas, separate the columns with tabs.",
+                f"there are {len(row.cells)} cells under a header of {len(header)}. {_USE_TABS}",
             )
         marks |= {*"".join(row.cells[score : score + 1])} & {".", ","}
         if len(marks) > 1:

@@ -1,0 +1,131 @@
+import json
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from eval import evaluate
+from eval.benchmarks import find_benchmark
+from eval.outcome import Outcome
+from eval.report.examples import extremes
+from funcsem.storage import Stored, drafting
+from funcsem.vectors import VectorModel
+
+AWKWARD = ["<script>alert(1)</script>", "=1+1", "a_b&c", "$x^$", "</svg><img src=x>"]
+WORDS = ["cat", "dog", "law", "lawyer", *AWKWARD, *(f"thing{i}" for i in range(30))]
+
+
+class Complex(VectorModel):
+    def complex_similarity(self, rows, columns):
+        cosines = self.similarity_matrix(rows, columns)
+        return cosines.clip(min=0) - 1j * cosines.clip(max=0)
+
+
+class Guesses:
+    """A benchmark with examples of predicted and true properties."""
+
+    name = "guesses"
+
+    def score(self, model, methods, peers):
+        examples = [
+            {
+                "concept": word,
+                "true": ["is_real", f"likes_{word}"],
+                "predicted": ["is_real", "flies"],
+            }
+            for word in WORDS
+        ]
+        return [Outcome("default", "map", WORDS, np.linspace(0, 1, len(WORDS)), examples=examples)]
+
+
+@pytest.fixture(scope="module")
+def report(make_model, tmp_path_factory):
+    """A report with every part, and with awkward text wherever a user can put any."""
+    folder = tmp_path_factory.mktemp("report")
+    good = make_model(WORDS, name=AWKWARD[0], kind=Complex)
+    with drafting(folder / "model", "model", "recipe") as draft:
+        log = [{"step": step, "held_out_log_likelihood": -9 / step} for step in (1, 2, 3)]
+        (draft.path / "log.jsonl").write_text("\n".join(map(json.dumps, log)))
+        draft.details |= {"tokens": "graph", "settings": {"note": AWKWARD[4]}}
+    good.stored = Stored.open(folder / "model", "model")
+    others = [make_model(WORDS[1:], name=name, seed=1) for name in AWKWARD[1:]]
+    lines = [f"dog\t{word}\t{good.similarity('dog', word):.6f}" for word in WORDS]
+    (folder / "pairs.tsv").write_text("\n".join(lines))
+    pairs = find_benchmark(folder / "pairs.tsv")
+    on = [replace(pairs, name="wordsim-sim"), replace(pairs, name="wordsim-rel"), Guesses()]
+    evaluate([good, *others], on, folder / "out", words=AWKWARD[3:], notice="Only <b>a tour</b>")
+    return folder / "out"
+
+
+@pytest.fixture(scope="module")
+def opened(report):
+    """The page in headless Chromium, with all that it requested and complained of."""
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 800}, offline=True)
+        requests, complaints = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda complaint: complaints.append(complaint))
+        page.goto((report / "report.html").as_uri())
+        yield page, requests, complaints
+        browser.close()
+
+
+def test_the_search_finds_concepts_and_properties(opened):
+    page, _, _ = opened
+    for query, names in [("LAW", ["law", "lawyer"]), ("likes cat", ["cat"]), ("(", AWKWARD[:1])]:
+        page.fill("#search", query)
+        assert page.locator(".concept h3").all_inner_texts() == names
+    assert page.locator(".concept .hit").all_inner_texts() == ["is real"] * len(AWKWARD)
+    page.fill("#search", "thing")
+    page.click("#more")
+    assert page.locator(".concept").count() == 9
+    assert page.inner_text("#matches") == f"30 of {len(WORDS)} concepts"
+
+
+def test_the_page_asks_for_nothing_and_logs_nothing(opened):
+    page, requests, complaints = opened
+    page.fill("#search", "<")
+    assert (requests, complaints) == ([page.url], [])
+
+
+def test_awkward_words_stay_text(opened):
+    page, _, _ = opened
+    assert page.locator(".overview thead .number").all_inner_texts() == AWKWARD
+    assert set(AWKWARD) <= set(page.locator("#intervals svg text").all_text_contents())
+    assert page.inner_text(".notice") == "Only <b>a tour</b>"
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
+
+
+def test_every_part_is_there_and_fits_a_laptop(opened, report):
+    page, _, _ = opened
+    sections = "overview intervals training similarity plane published coverage tests pairs items"
+    found = [section.get_attribute("id") for section in page.locator("section").all()]
+    assert found == [*sections.split(), "properties", "repeat"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1280
+    links = [link.get_attribute("href") for link in page.locator(".files a").all()]
+    assert links and all((report / link).is_file() for link in links)
+
+
+def test_the_opening_claims_what_the_tests_allow(opened):
+    page, _, _ = opened
+    findings = page.inner_text(".findings")
+    assert f"{AWKWARD[0]} is clearly ahead of the rest on wordsim-sim and wordsim-rel." in findings
+    assert "on guesses, but not clearly" in findings
+    assert "no tokens" in findings
+    assert "WikiWoods" in page.locator(".overview td.published").first.inner_text()
+
+
+def test_best_and_worst_items():
+    scores, gold = np.array([9.0, 8, 1, 5, np.nan]), np.array([9.0, 1, 2, 5, 9])
+    best, worst = extremes(Outcome("default", "spearman", list("abcde"), scores, gold))
+    assert (best[0].label, worst[0].label) == ("a", "b")

@@ -1,0 +1,43 @@
+import csv
+import io
+
+from eval.writers import Grid, Score, to_csv, to_latex, to_markdown, to_text
+
+GRID = Grid(
+    ["word", "=model"],
+    [
+        ["<script>", Score(0.5, 0.25, 0.75, best=True)],
+        ["=1+1", Score(-0.125, -0.5, 0.0)],
+        ["a_b&c", Score(None)],
+        ["[x]|\\input{y} 5%\n\x1b", None],
+    ],
+)
+
+
+def test_csv_keeps_numbers_and_disarms_formulae():
+    assert list(csv.reader(io.StringIO(to_csv(GRID))))[:4] == [
+        ["word", "'=model", "'=model low", "'=model high"],
+        ["<script>", "0.5", "0.25", "0.75"],
+        ["'=1+1", "-0.125", "-0.5", "0.0"],
+        ["a_b&c", "", "", ""],
+    ]
+
+
+def test_latex_escapes_everything_that_it_would_read():
+    latex = to_latex(GRID)
+    assert r"\textless{}script\textgreater{} & $\mathbf{0.500}_{0.250}^{0.750}$ \\" in latex
+    assert r"a\_b\&c & -- \\" in latex
+    assert r"{[}x{]}\textbar{}\textbackslash{}input\{y\} 5\%" in latex
+
+
+def test_markdown_keeps_one_line_a_row():
+    lines = to_markdown(GRID).splitlines()
+    assert lines[2] == "| &lt;script&gt; | **0.500** [0.250, 0.750] |"
+    assert lines[4] == r"| a\_b&amp;c | – |"
+    assert len(lines) == 6 and r"\|" in lines[5]
+
+
+def test_text_is_aligned_and_has_no_control_characters():
+    lines = to_text(GRID).splitlines()
+    assert len({len(line) for line in lines}) == 1
+    assert all(line.isprintable() for line in lines)
