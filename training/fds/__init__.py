@@ -1,0 +1,1 @@
+"""Training FDS: batches, estimators, the compiled step and the loop around it."""
