@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+NAME = "sample"
 FOLDER = Path(__file__).parent
 TEXT = FOLDER / "encyclopedia.txt"
 PARSED = FOLDER / "encyclopedia.conllu.xz"
 NORMS = FOLDER / "sample-norms.tsv"
 PAIRS = FOLDER / "sample-pairs.tsv"
+BENCHMARKS = {"sample-norms": f"norms:{NORMS}", "sample-pairs": f"pairs:{PAIRS}"}

@@ -1,0 +1,169 @@
+"""An experiment as a user writes it, and where its paths lead."""
+
+import glob
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from eval.benchmarks import BENCHMARKS
+from eval.datasets.catalogue import CORPORA
+from eval.experiments import sample
+from eval.outcome import DEFAULT
+from funcsem.errors import FuncsemError, unknown_name
+from funcsem.settings import Settings, read_toml
+from training.preset import preset_names
+
+BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "builtin").glob("*.toml")}
+CORPUS_NAMES = (*CORPORA, sample.NAME)
+READER = "read"
+_KIND = re.compile(r"(\w{2,}:)?(.*)", re.DOTALL)  # a benchmark file may be written `pairs:FILE`
+_PATH_SETTINGS = ("read.spacy_model", "read.grammar", "read.ace")
+
+Source = str | Path | Mapping[str, Any]
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        raise ValueError("write a list of names here, and their settings under [settings]")
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def dotted(table: Any) -> Any:
+    """TOML reads `fds.epochs = 2` as nested tables. This joins the key again."""
+    if not isinstance(table, Mapping):
+        return table
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        inner = dotted(value) if isinstance(value, Mapping) else {"": value}
+        flat |= {f"{key}.{name}".removesuffix("."): item for name, item in inner.items()}
+    return flat
+
+
+def target_of(key: str) -> str:
+    """What `fds.epochs` is a setting of."""
+    return key.rpartition(".")[0]
+
+
+Items = Annotated[list[Any], BeforeValidator(_listed)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Changes = Annotated[dict[str, Any], BeforeValidator(dotted)]
+Levels = Annotated[dict[str, Annotated[Items, Field(min_length=1)]], BeforeValidator(dotted)]
+
+
+class Experiment(Settings):
+    """The keys of an experiment file. The defaults are what a bare folder of text gets."""
+
+    title: str = "Models side by side"
+    notice: str = ""
+    corpus: Items = Field(default=[])
+    format: str = ""
+    models: Items = Field(default=["folds", "fds", "word2vec-2", "ppmi-svd"], min_length=1)
+    benchmarks: Items = Field(
+        default=["mcrae", "simlex", "wordsim-sim", "wordsim-rel"], min_length=1
+    )
+    methods: Names = Field(default=[])
+    words: Names = Field(default=[])
+    seeds: list[int] = Field(default=[], max_length=100)
+    settings: Changes = Field(default={})
+
+    design: Literal["one-at-a-time", "grid"] = "one-at-a-time"
+    vary: Levels = Field(default={})
+    variants: dict[str, Changes] = Field(default={})
+    across: Levels = Field(default={})
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _count_or_list(cls, seeds: Any) -> Any:
+        if isinstance(seeds, int) and not 1 <= seeds <= 100:
+            raise ValueError("give from 1 to 100 seeds, or a list of them")
+        return list(range(seeds)) if isinstance(seeds, int) else seeds
+
+    @property
+    def all_methods(self) -> list[str]:
+        return list(dict.fromkeys([DEFAULT, *self.methods]))
+
+    def updated(self, changes: Mapping[str, Any]) -> "Experiment":
+        """As `changed`, but benchmarks and presets that are Python objects stay as they are."""
+        for key in changes.keys() - type(self).model_fields.keys():
+            cure = "A setting is written TARGET.NAME, as in fds.epochs, under [settings] in a file."
+            raise FuncsemError(f"{unknown_name('key', key, type(self).model_fields)} {cure}")
+        return Experiment().changed(dict(self) | dict(changes))
+
+    def without_settings_of(self, targets: set[str]) -> "Experiment":
+        def kept(table: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: value for key, value in table.items() if target_of(key) not in targets}
+
+        tables = {name: kept(getattr(self, name)) for name in ("settings", "vary", "across")}
+        variants = {name: kept(changes) for name, changes in self.variants.items() if kept(changes)}
+        return self.updated(tables | {"variants": variants})
+
+
+def _beside(folder: Path, experiment: Experiment) -> Experiment:
+    """With every path made relative to `folder`. A known name is never taken for a path."""
+
+    def place(entry: Any) -> Any:
+        path = folder / Path(str(entry)).expanduser()
+        return str(path) if path.exists() or re.search(r"[./\\]", str(entry)) else entry
+
+    def pattern(entry: Any) -> str:
+        given = Path(str(entry)).expanduser()
+        return str((folder if (folder / given).exists() else glob.escape(str(folder))) / given)
+
+    def benchmark(entry: Any) -> Any:
+        kind, file = _KIND.findall(str(entry))[0]
+        return kind + str(place(file))
+
+    settings = experiment.settings
+    models = [*preset_names(), *(target_of(key) for key in settings if key.endswith(".preset"))]
+    return experiment.updated(
+        {
+            "corpus": [c if c in CORPUS_NAMES else pattern(c) for c in experiment.corpus],
+            "models": [m if m in models else place(m) for m in experiment.models],
+            "benchmarks": [
+                b if b in [*BENCHMARKS] else benchmark(b) for b in experiment.benchmarks
+            ],
+            "settings": settings | {k: place(settings[k]) for k in _PATH_SETTINGS if k in settings},
+        }
+    )
+
+
+def _open(source: Source) -> Experiment:
+    if isinstance(source, Mapping):
+        return Experiment().updated(source)
+    path = BUILT_IN[source] if isinstance(source, str) and source in BUILT_IN else Path(source)
+    if path.suffix.lower() == ".toml":
+        content = read_toml(path)
+        try:
+            return _beside(path.absolute().parent, Experiment().updated(content))
+        except FuncsemError as error:
+            raise FuncsemError(f"{path}: {error}") from None
+    if not (path.exists() or re.search(r"[./\\*?]", str(source))):
+        raise unknown_name("built-in experiment, file or folder", str(source), BUILT_IN)
+    return Experiment(corpus=[path], title=f"Models trained on {path.absolute().name}")
+
+
+def load_experiment(
+    source: Source, settings: Mapping[str, Any] | None = None, **keys: Any
+) -> Experiment:
+    """From a built-in name, a TOML file, a mapping of its keys, or the path of a corpus's input.
+
+    `keys` that are not None replace the file's. So do `settings` that have no dot in their name.
+    """
+    written = _open(source)
+    changes = dotted(settings or {})
+    keys = {key: value for key, value in keys.items() if value is not None}
+    keys |= {key: changes.pop(key) for key in list(changes) if not target_of(key)}
+    experiment = written.updated(({"variants": {}} if "vary" in keys else {}) | keys)
+    dropped = [model for model in written.models if model not in experiment.models]
+    experiment = experiment.without_settings_of({model_name(model) for model in dropped})
+    return experiment.updated({"settings": experiment.settings | changes})
+
+
+def model_name(entry: Any) -> str:
+    """What an entry of `models` is called in results and in settings."""
+    if not isinstance(entry, str | Path):
+        return str(getattr(entry, "name", entry))
+    return Path(entry).name.removesuffix(".toml")

@@ -1,0 +1,161 @@
+"""An experiment with every name looked up and every setting checked, before any long work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from eval.benchmarks import find_benchmark
+from eval.datasets import corpus_inputs
+from eval.experiments import sample
+from eval.experiments.experiment import CORPUS_NAMES, READER, Experiment, model_name, target_of
+from eval.outcome import ALL, DEFAULT, Benchmark
+from eval.properties import METHODS, find_method
+from funcsem.errors import FuncsemError, unknown_name
+from funcsem.graphs.corpus import Corpus
+from funcsem.graphs.inputs import find
+from funcsem.graphs.reading import ReadSettings, read
+from funcsem.storage import MANIFEST, Stored
+from training.preset import Preset, find_preset, preset_names
+
+Entrant = Preset | Path  # a model to train, or one that is trained already
+
+
+@dataclass(frozen=True)
+class Plan:
+    reading: dict[str, Any]  # every setting of the reader
+    models: dict[str, Entrant]
+    methods: list[str]  # each with its settings, as in `equation-2:n=10`
+
+
+def stored_corpus(experiment: Experiment) -> Corpus | None:
+    """The corpus, if it is one that `funcsem read` has made already."""
+    if len(experiment.corpus) != 1 or (given := experiment.corpus[0]) in CORPUS_NAMES:
+        return None
+    if isinstance(given, Corpus):
+        return given
+    return Corpus(given) if (Path(given) / MANIFEST).is_file() else None
+
+
+def check_corpus(experiment: Experiment, out: str | Path) -> None:
+    """Refuse inputs that are missing, or that would come to include the output."""
+    if not experiment.corpus:
+        raise FuncsemError('There is no corpus. Add a line such as: corpus = "my-texts"')
+    paths = [entry for entry in experiment.corpus if entry not in CORPUS_NAMES]
+    if not paths or stored_corpus(experiment):
+        return
+    find(paths)
+    for path in paths:
+        if Path(out).resolve().is_relative_to(Path(path).resolve()):
+            raise FuncsemError(f"{out} is inside the corpus {path}. Choose a folder outside it.")
+
+
+def make_corpus(
+    experiment: Experiment,
+    reading: Mapping[str, Any],
+    out: Path,
+    workers: int | None,
+    scheduler: str | None,
+) -> Corpus:
+    """Read the corpus into `out`, unless it is there already."""
+    if stored := stored_corpus(experiment):
+        return stored
+    inputs: list[Path] = []
+    for entry in experiment.corpus:
+        if entry == sample.NAME:
+            inputs.append(sample.PARSED)
+        else:
+            inputs += corpus_inputs(entry) if entry in CORPUS_NAMES else [entry]
+    format = experiment.format or None
+    return read(
+        inputs, out, reading, format=format, workers=workers, scheduler=scheduler, reuse=True
+    )
+
+
+def find_benchmarks(experiment: Experiment, methods: Sequence[str]) -> list[Benchmark]:
+    """Each with its data read. Every method must be one that some benchmark has."""
+    wanted = [b for i, b in enumerate(experiment.benchmarks) if b not in experiment.benchmarks[:i]]
+    for entry in wanted:
+        if not (isinstance(entry, str | Path) or hasattr(entry, "score")):
+            raise FuncsemError(f"{entry!r} is not a benchmark. Give a name or a file.")
+    found = [find_benchmark(sample.BENCHMARKS.get(str(entry), entry)) for entry in wanted]
+    known = {DEFAULT, ALL}.union(*(getattr(benchmark, "methods", ()) for benchmark in found))
+    for name in (method.partition(":")[0] for method in methods):
+        if name not in known:
+            raise unknown_name("method of these benchmarks", name, known)
+    return found
+
+
+def _entrant(entry: Any, changes: dict[str, Any]) -> Entrant:
+    if "preset" in changes:
+        if entry != model_name(entry) or entry.startswith("."):
+            raise FuncsemError(f"{entry!r} cannot be the name of a model's folder.")
+        entry = str(changes.pop("preset"))
+    if not isinstance(entry, str | Path | Preset):
+        raise FuncsemError("A model is a preset, a TOML file, a model folder or a vector file.")
+    if isinstance(entry, Preset) or entry in preset_names() or Path(entry).suffix == ".toml":
+        return find_preset(entry).changed(changes)
+    path = Path(entry).expanduser().absolute()
+    if not path.exists() and path.name == entry:
+        raise unknown_name("model", entry, preset_names())
+    if not path.is_file():
+        Stored.open(path, "model")
+    if changes:
+        raise FuncsemError(f"{path} is trained already, so its settings cannot change.")
+    return path
+
+
+def _spelt(method: str, changes: Mapping[str, Any]) -> str:
+    name, _, own = method.partition(":")
+    settings = ",".join(filter(None, [own, *(f"{key}={value}" for key, value in changes.items())]))
+    spelling = f"{name}:{settings}" if settings else name
+    if name in METHODS:
+        find_method(spelling)
+    return spelling
+
+
+def make_plan(experiment: Experiment, changes: Mapping[str, Any] | None = None) -> Plan:
+    """The plan under the experiment's own settings and then `changes`."""
+    names = [model_name(entry) for entry in experiment.models]
+    for name in names:
+        if names.count(name) > 1 or name == READER:
+            raise FuncsemError(f"The name {name!r} is taken. Each model needs its own.")
+    methods = experiment.all_methods
+    tables: dict[str, dict[str, Any]] = {target: {} for target in (*METHODS, READER, *names)}
+    for key, value in (experiment.settings | dict(changes or {})).items():
+        if (target := target_of(key)) not in tables:
+            raise FuncsemError(f"{key}: {_unknown_target(target, tables)}")
+        tables[target][key.rpartition(".")[2]] = value
+        if target in METHODS and all(method.partition(":")[0] != target for method in methods):
+            methods.append(target)
+    if tables[READER] and stored_corpus(experiment):
+        raise FuncsemError(
+            f"{experiment.corpus[0]} is read already, so the reader's settings cannot change. "
+            "Give the files that it was read from."
+        )
+    target = READER
+    try:
+        reading = ReadSettings().changed(tables[READER]).model_dump()
+        models, spellings = {}, []
+        for target, entry in zip(names, experiment.models, strict=True):
+            models[target] = _entrant(entry, tables[target])
+        for target in methods:
+            spellings.append(_spelt(target, tables.get(target.partition(":")[0], {})))
+    except FuncsemError as error:
+        raise FuncsemError(f"{target}: {error}") from None
+    return Plan(reading, models, spellings)
+
+
+def _unknown_target(target: str, known: Mapping[str, Any]) -> str:
+    if not target:
+        return f"Say whose setting this is, as in {READER}.fraction or fds.epochs."
+    if target in preset_names():
+        return f"{target} is not among this experiment's models."
+    return str(unknown_name("model, inference method or reader", target, known))
+
+
+def over_seeds(entrant: Entrant, seeds: Sequence[int]) -> dict[int | None, Entrant]:
+    """A copy for each seed. A model with nothing random in it is trained once."""
+    if isinstance(entrant, Path) or not seeds or not hasattr(entrant.settings, "seed"):
+        return {None: entrant}
+    return {seed: entrant.changed({"seed": seed}) for seed in seeds}

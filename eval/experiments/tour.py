@@ -1,0 +1,67 @@
+"""The whole job on the built-in sample, and a few things to notice in it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from eval.experiments import sample
+from eval.experiments.runner import run
+from eval.properties import infer_properties
+from eval.results import REPORT, Results
+from funcsem.loading import load
+
+DEFAULT_OUT = "funcsem-demo"
+_MODELS = ("folds", "fds")
+_NEIGHBOURS_OF = ("sparrow", "apple", "bus", "guitar")
+_WITHOUT_NORMS = ("goat", "peach", "motorcycle", "violin")
+_SHOWN = 5
+
+
+@dataclass(repr=False)
+class Tour:
+    out: Path
+    results: Results
+    neighbours: dict[str, dict[str, list[str]]]  # by word, then by model
+    properties: dict[str, dict[str, list[str]]]
+
+    def __repr__(self) -> str:
+        def listing(answers: dict[str, dict[str, list[str]]]) -> list[str]:
+            return [
+                f"  {word if model == _MODELS[0] else '':12}{model:7}{', '.join(found)}"
+                for word, by_model in answers.items()
+                for model, found in by_model.items()
+            ]
+
+        return "\n".join(
+            [
+                "Nearest neighbours:",
+                *listing(self.neighbours),
+                "\nProperties inferred for words that have no norms:",
+                *listing(self.properties),
+                f"\n{self.results!r}",
+                f"\nThe report is {self.out / REPORT}",
+                "This is a tour, not a benchmark. The real run is:",
+                "  funcsem run simplewiki --out simplewiki-run",
+            ]
+        )
+
+
+def demo(out: str | Path = DEFAULT_OUT) -> Tour:
+    """Read the sample, train on it and write a report, with no network and no parser."""
+    out = Path(out)
+    results = run(sample.NAME, out, workers=1)
+    models = {name: load(out / "models" / name) for name in _MODELS}
+    neighbours = {
+        word: {
+            name: [other.removesuffix("_n") for other, _ in model.most_similar(word, _SHOWN)]
+            for name, model in models.items()
+        }
+        for word in _NEIGHBOURS_OF
+    }
+    properties = {
+        word: {
+            name: [p.feature for p in infer_properties(model, word, sample.NORMS, top=_SHOWN)]
+            for name, model in models.items()
+        }
+        for word in _WITHOUT_NORMS
+    }
+    return Tour(out, results, neighbours, properties)

@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+
+from funcsem_cli.experiment_options import Assignments, Benchmarks, Corpus, Methods, Models, Seeds
+from funcsem_cli.options import Out, Scheduler, Workers
+
+
+def command(
+    experiment: Annotated[
+        str, typer.Argument(help="simplewiki, redwoods, sample, a TOML file, or your own text.")
+    ],
+    out: Out,
+    assignments: Assignments = None,
+    corpus: Corpus = None,
+    models: Models = None,
+    on: Benchmarks = None,
+    methods: Methods = None,
+    seeds: Seeds = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Read, train, evaluate and report. Run it again, and it redoes only what changed."""
+    from eval import run
+    from funcsem.progress import notice
+    from funcsem.settings import parse_assignments
+
+    results = run(
+        experiment,
+        out,
+        parse_assignments(assignments or []),
+        corpus=corpus,
+        models=models,
+        on=on,
+        methods=methods,
+        seeds=seeds,
+        workers=workers,
+        scheduler=scheduler,
+    )
+    print(results)
+    notice(f"The report is {out / 'report.html'}")
