@@ -4,7 +4,7 @@ from funcsem.graphs.graph import NO_NODE, Graph, Node
 from funcsem.graphs.logic.lexicon import OPERATOR_ADVERBS, is_conjunction
 
 _SLOTS = {"ARG1": 0, "ARG2": 1, "ARG3": 2, "ARG4": 3, "ARG": 0}
-_WRAPPING = OPERATOR_ADVERBS | {"without"}
+_WRAPPING = OPERATOR_ADVERBS | {"without", "appos"}
 _NEGATION = Node("neg")
 
 # Which of two operators that point at one clause is the inner one. The ERG points at a
@@ -51,7 +51,9 @@ class Arguments:
                         clauses.append((rank, source, slot, target))
                     continue
                 if not slot and nodes[source].lemma in _WRAPPING:
-                    if nodes[source].lemma == "without":
+                    if nodes[source].lemma == "appos":
+                        post = "EQ"  # it belongs with its noun; the ERG puts it with the verb
+                    elif nodes[source].lemma == "without":
                         clauses.append((_ADVERB, self._add_negation(), 0, source))
                     elif nodes[target].sort == "e":
                         clauses.append((_ADVERB, source, 0, target))
@@ -59,6 +61,8 @@ class Arguments:
                 arguments[source][slot] = target
             elif role == "BODY":
                 self.bodies[source] = target
+                continue
+            elif nodes[source].lemma == "appos":
                 continue
             if post == "EQ":
                 if target in mates:
@@ -72,6 +76,8 @@ class Arguments:
 
         clauses.sort()
         for _, operator, slot, clause in clauses:
+            for _ in self.bodies:
+                clause = self.bodies.get(clause, clause)
             clause = self.outermost(clause)
             if arguments[operator][slot] == NO_NODE and clause != self.outermost(operator):
                 self.governor[clause] = operator

@@ -37,7 +37,8 @@ class Scope(Arguments):
         self.coordinations: dict[int, Coordination] = {}
         self.parts: list[int] = []  # the top block of each connected part
         for quantifier in self.quantifier.values():
-            home[quantifier] = _QUANTIFIER
+            if quantifier not in self.arguments:
+                home[quantifier] = _QUANTIFIER
 
         reuses: list[tuple[int, int]] = []
         if graph.top != NO_NODE:
@@ -91,7 +92,7 @@ class Scope(Arguments):
                         continue
                     if target not in governor:
                         user[target] = node
-                    elif governor[target] != node and not self._lists(node, target):
+                    elif governor[target] != node and node not in self.conjunctions:
                         continue
                     home[target] = len(blocks)
                     blocks.append([target])
@@ -99,10 +100,6 @@ class Scope(Arguments):
                     if target in mates:
                         self._gather(home[target])
             block += 1
-
-    def _lists(self, conjunction: int, member: int) -> bool:
-        owner = self.governor[member]
-        return owner in self.conjunctions and self.home[owner] == self.home[conjunction]
 
     def _gather(self, block: int) -> None:
         """Fill a block with its head's mates. One under an operator brings the operator instead."""
@@ -120,11 +117,9 @@ class Scope(Arguments):
     def _coordinate(self, conjunction: int) -> list[int]:
         """The members of a list. Its inner conjunctions are placed here, and are in no block."""
         home, word = self.home, self._word(conjunction)
-        members, pending = [], self.arguments[conjunction][::-1]
+        members, pending = [], self._conjuncts(conjunction)
         while pending:
             member = pending.pop()
-            if member == NO_NODE:
-                continue
             if (
                 member in self.conjunctions
                 and home[member] == _UNPLACED
@@ -135,13 +130,23 @@ class Scope(Arguments):
             ):
                 home[member] = home[conjunction]
                 word = self._word(member) if word == LIST_COMMA else word
-                pending += self.arguments[member][::-1]
-            else:
+                pending += self._conjuncts(member)
+            elif member not in members:
                 members.append(member)
         self.coordinations[conjunction] = Coordination(
             "and" if word == LIST_COMMA else word, members
         )
         return members
+
+    def _conjuncts(self, conjunction: int) -> list[int]:
+        """Last first, and without any that another operator has taken."""
+        return [
+            member
+            for member in dict.fromkeys(self.arguments[conjunction][::-1])
+            if member != NO_NODE
+            and self.governor.get(member, conjunction) == conjunction
+            and self.home[member] != _QUANTIFIER
+        ]
 
     def _word(self, conjunction: int) -> str:
         node = self.nodes[conjunction]

@@ -1,0 +1,212 @@
+"""First-order formulae as people type them, one a line: `all x.(dog(x) -> -fly(x))`."""
+
+import re
+import unicodedata
+from itertools import pairwise
+from typing import NoReturn
+
+from funcsem.errors import BadRecord
+from funcsem.graphs.graph import Graph
+from funcsem.graphs.logic.formula import (
+    AND,
+    EQUALS,
+    IFF,
+    IMPLIES,
+    MAX_NESTING,
+    OR,
+    UNEXPRESSED,
+    Atom,
+    Connective,
+    Formula,
+    Not,
+    Quantified,
+    Term,
+    nesting,
+)
+from funcsem.graphs.logic.typed import ROLES, to_graph
+
+_NOT, _DIFFERS, _END = "-", "!=", ""
+_SPELLINGS = {
+    _NOT: "- ~ ! ¬ − – not",
+    AND: "& && ^ ∧ /\\ and",
+    OR: "| || ∨ \\/ or",
+    IMPLIES: "-> --> => ==> –> → ⇒ ⟶ ⊃ implies",
+    IFF: "<-> <--> <=> ↔ ⇔ ⟷ ≡ iff",
+    EQUALS: "= ==",
+    _DIFFERS: "!= ≠",
+    "all": "all forall ∀",
+    "exists": "exists exist some ∃",
+    "(": "( [",
+    ")": ") ]",
+}
+_SIGNS = {spelling: sign for sign, text in _SPELLINGS.items() for spelling in text.split()}
+_QUANTIFIERS = ("all", "exists", "most", "few")
+_LOOSEST_FIRST = (IFF, IMPLIES, OR, AND)
+
+_NAME = r"""\w+(?:[-+'’]\w+)*|"[^"]+\""""
+_SYMBOLS = sorted((s for s in _SIGNS if not s.isalpha()), key=len, reverse=True)
+_TOKEN = re.compile("|".join([_NAME, *map(re.escape, _SYMBOLS), r"\S"]))
+_IS_NAME = re.compile(_NAME).fullmatch
+_LIKE_A_VARIABLE = re.compile(r"[u-z]\d*").fullmatch
+_OPENING = re.compile(
+    rf"""(?:[-~!¬−–(\[\s]|not\b)*+ (?: [∀∃]
+    | (?i:all|forall|exists?|some|most|few) (?:[\s,]+[a-zA-Z]\d*)+ \s*[.:(\[]
+    | (?:forall|exists?) \s+ \w+ \s*[.:]
+    | (?:{_NAME}) \s?\( \s*(?:{_NAME}) (?:\s*,\s*(?:{_NAME}))* \s*\)
+      [\s)]* (?: \.?$ | [&|^∧∨→⇒↔\#] | <?[-=]+> ) )""",
+    re.VERBOSE,
+)
+
+
+class _Parser:
+    def __init__(self, line: str) -> None:
+        matches = list(_TOKEN.finditer(line))
+        self.words = [match[0] for match in matches] + [_END]
+        self.columns = [match.start() + 1 for match in matches] + [len(line) + 1]
+        if "#" in self.words:
+            self.words[self.words.index("#") :] = [_END]
+        if self.words[-2:-1] in (["."], [";"]):
+            self.words[-2:] = [_END]
+        self.at = 0
+        self.bound: list[str] = []
+        self.quantified: set[str] = set()
+
+    @property
+    def sign(self) -> str:
+        word = self.words[self.at].lower()
+        return _SIGNS.get(word, word)
+
+    def take(self, *signs: str) -> bool:
+        found = self.sign in signs
+        self.at += found
+        return found
+
+    def fail(self, expected: str) -> NoReturn:
+        found = repr(self.words[self.at][:30]) if self.sign else "the end of the line"
+        place = f"column {self.columns[self.at]}"
+        raise BadRecord("bad formula", f"expected {expected} at {place}, but found {found}")
+
+    def formula(self, depth: int) -> Formula:
+        """Operands between connectives, grouped afterwards so that only brackets recurse."""
+        operands, signs = [self.operand(depth)], []
+        while self.sign in _LOOSEST_FIRST:
+            signs.append(self.sign)
+            self.at += 1
+            operands.append(self.operand(depth))
+        return _group(operands, signs, depth)
+
+    def operand(self, depth: int) -> Formula:
+        _check_depth(depth)
+        if self.take(_NOT):
+            return Not(self.operand(depth + 1))
+        if self.take("("):
+            formula = self.formula(depth + 1)
+            if not self.take(")"):
+                self.fail("a connective or ')'")
+            return formula
+        # `some(x)` and `most(x)` are predicates.
+        if self.sign in _QUANTIFIERS and (self.words[self.at + 1] != "(" or self.sign == "all"):
+            return self.quantified_formula(depth)
+        if self.sign and self.words[self.at + 1] in ("=", "==", "!=", "≠"):
+            left, differs = self.term(), self.sign == _DIFFERS
+            self.at += 1
+            equation = Atom(EQUALS, (left, self.term()))
+            return Not(equation) if differs else equation
+        return self.atom()
+
+    def quantified_formula(self, depth: int) -> Formula:
+        quantifier = self.sign
+        self.at += 1
+        names = [self.name("a variable")]
+        # More names are variables only if a dot ends them: `all x y.P`, but `∀x dog(x)`.
+        ahead = self.at
+        while self.words[ahead] == "," or _IS_NAME(self.words[ahead]):
+            if self.words[ahead].lower() in _SIGNS:
+                break
+            ahead += 1
+        is_dotted = self.words[ahead] in (".", ":")
+        while self.at < ahead and (is_dotted or self._is_listed_variable()):
+            if not self.take(","):
+                names.append(self.name("a variable"))
+        self.take(".", ":")
+        self.bound += names
+        self.quantified.update(names)
+        formula = self.operand(depth + len(names))
+        del self.bound[-len(names) :]
+        for name in reversed(names):
+            formula = Quantified(quantifier, Term(name), formula)
+        return formula
+
+    def _is_listed_variable(self) -> bool:
+        return self.sign == "," or self.words[self.at - 1] == ","
+
+    def atom(self) -> Atom:
+        predicate = self.name("a predicate, a quantifier or '('")
+        terms = []
+        if self.take("("):
+            terms.append(self.term())
+            while self.take(","):
+                terms.append(self.term())
+            if self.sign == "(":
+                self.fail("',' or ')' (a term is a variable or a name, not a function)")
+            if not self.take(")"):
+                self.fail("',' or ')'")
+        if len(terms) > len(ROLES):
+            cause = f"{predicate} has {len(terms)} arguments, and the limit is {len(ROLES)}"
+            raise BadRecord("bad formula", cause)
+        return Atom(predicate, tuple(terms))
+
+    def name(self, expected: str) -> str:
+        word = self.words[self.at]
+        if not _IS_NAME(word) or self.sign in (_NOT, *_LOOSEST_FIRST):
+            self.fail(expected)
+        self.at += 1
+        return word
+
+    def term(self) -> Term:
+        name = self.name("a variable or a name")
+        if name in self.bound:
+            return Term(name)
+        if name in self.quantified or _LIKE_A_VARIABLE(name):
+            raise BadRecord(
+                "free variable",
+                f"no quantifier binds {name} at column {self.columns[self.at - 1]}. Put brackets "
+                f"round the whole scope, as in: all {name}.(dog({name}) -> animal({name}))",
+            )
+        return UNEXPRESSED if name == "_" else Term(name, is_variable=False)
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_NESTING:
+        cause = f"the limit is {MAX_NESTING} levels. Split it into several formulae"
+        raise BadRecord("formula nested too deeply", cause)
+
+
+def _group(operands: list[Formula], signs: list[str], depth: int) -> Formula:
+    """Split at the loosest connective. Arrows associate to the right."""
+    if not signs:
+        return operands[0]
+    _check_depth(depth)
+    loosest = min(signs, key=_LOOSEST_FIRST.index)
+    cuts = [at + 1 for at, sign in enumerate(signs) if sign == loosest]
+    bounds = [0, *(cuts[:1] if loosest in (IMPLIES, IFF) else cuts), len(operands)]
+    parts = [_group(operands[a:b], signs[a : b - 1], depth + 1) for a, b in pairwise(bounds)]
+    return Connective(loosest, tuple(parts))
+
+
+def parse(line: str) -> Formula:
+    parser = _Parser(unicodedata.normalize("NFC", line.lstrip("\ufeff")))
+    formula = parser.formula(0)
+    if parser.sign != _END:
+        parser.fail("a connective or the end of the line")
+    _check_depth(nesting(formula))
+    return formula
+
+
+def decode(line: str) -> Graph:
+    return to_graph(parse(line))
+
+
+def looks_like_formula(line: str) -> bool:
+    """Whether a line opens as a formula does, even if it goes wrong later."""
+    return bool(_OPENING.match(line.lstrip("\ufeff")[:1000].rstrip()))

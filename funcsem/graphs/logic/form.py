@@ -1,0 +1,236 @@
+"""From a scope tree to a closed formula."""
+
+import json
+import re
+from collections import defaultdict
+
+from funcsem.errors import FuncsemError
+from funcsem.graphs.fact import NAME, UNIVERSAL
+from funcsem.graphs.graph import NO_NODE, Graph
+from funcsem.graphs.logic import lexicon
+from funcsem.graphs.logic.formula import (
+    AND,
+    EQUALS,
+    IMPLIES,
+    MAX_NESTING,
+    OR,
+    TRUE,
+    UNEXPRESSED,
+    Atom,
+    Connective,
+    Formula,
+    Not,
+    Quantified,
+    Term,
+    free_variables,
+    is_equation,
+    join,
+    substitute,
+    walk,
+)
+from funcsem.graphs.logic.quantifiers import NOT_EVERY, Force, force, is_copula
+from funcsem.graphs.logic.scope import ROOT, Scope
+
+# Each member of a list of nouns gets its own copy of the clause, and lists multiply.
+MAX_COPIED_SYMBOLS = 200_000
+
+_FUZZY = {lexicon.MOSTLY: "most", lexicon.SELDOM: "few"}
+_PLAIN_NAME = re.compile(r"[A-Z]\w+")
+
+
+class NoLogicalForm(FuncsemError):
+    """The graph has facts, but no closed formula."""
+
+
+def _constant(text: str) -> Term:
+    name = text if _PLAIN_NAME.fullmatch(text) else json.dumps(text, ensure_ascii=False)
+    return Term(name, is_variable=False)
+
+
+class FormulaWriter:
+    def __init__(self, graph: Graph) -> None:
+        self.scope = scope = Scope(graph)
+        self.copied = 0
+        self.presupposed: dict[Term, Formula] = {}  # definites, which take the widest scope
+        self.names = {
+            variable: _constant(scope.nodes[variable].constant)
+            for variable in scope.user
+            if scope.nodes[variable].constant and force(scope, variable, variable).binding == NAME
+        }
+        self.uses: dict[int, list[int]] = defaultdict(list)  # a variable to the blocks that use it
+        for node, block in enumerate(scope.home):
+            if block > ROOT:
+                if scope.nodes[node].sort == "x" or node in scope.user:
+                    self.uses[node].append(block)
+                for target in scope.arguments.get(node, ()):
+                    if self._is_term(node, target) and node not in scope.conjunctions:
+                        self.uses[target].append(block)
+        self.locals: dict[int, list[int]] = defaultdict(list)  # events, by where they are bound
+        self.needs: dict[int, list[int]] = defaultdict(list)  # what a restriction must be inside
+        for variable, blocks in self.uses.items():
+            self._place(variable, blocks)
+
+    def _is_term(self, node: int, target: int) -> bool:
+        scope = self.scope
+        return (
+            target != NO_NODE and scope.home[target] > ROOT and scope.governor.get(target) != node
+        )
+
+    def _place(self, variable: int, blocks: list[int]) -> None:
+        scope = self.scope
+        site = scope.home[variable]
+        if variable in scope.user:
+            site = scope.parent[site]
+        else:
+            for block in blocks:
+                site = scope.common_block(site, block)
+            self.locals[site].append(variable)
+            blocks = [*blocks, scope.home[variable]]
+        for block in blocks:
+            while block > site and scope.parent[block] != site:
+                block = scope.parent[block]
+            if block > site and scope.blocks[block][0] != variable:
+                self.needs[scope.blocks[block][0]].append(variable)
+
+    def formula(self) -> Formula:
+        scope = self.scope
+        depths = [0] * len(scope.blocks)
+        for block, parent in enumerate(scope.parent):
+            own = [v for v in scope.bound.get(block, ()) if not self._is_listed(v)]
+            depths[block] = depths[parent] + 1 + len(own) + len(self.locals.get(block, ()))
+        self._check_nesting(max(depths))
+        formula = self._block(ROOT)
+        variables = [term for term in self.presupposed if term.is_variable]
+        self._check_nesting(max(depths) + len(variables))
+        formula = join(AND, [*reversed(self.presupposed.values()), formula])
+        for variable in variables:
+            formula = Quantified("exists", variable, formula)
+        if free := free_variables(formula):
+            raise NoLogicalForm(f"no scope binds {', '.join(sorted(map(str, free)))}")
+        return formula
+
+    @staticmethod
+    def _check_nesting(depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise NoLogicalForm(f"the formula would be nested more than {MAX_NESTING} deep")
+
+    def _term(self, node: int) -> Term:
+        letter = "x" if self.scope.nodes[node].sort == "x" else "e"
+        return self.names.get(node) or Term(f"{letter}{node}", node=node)
+
+    def _is_listed(self, variable: int) -> bool:
+        """Whether the variable is bound as a member of a list of nouns."""
+        scope = self.scope
+        conjunction = scope.user[variable]
+        return (
+            conjunction in scope.coordinations
+            and conjunction in scope.user
+            and scope.parent[scope.home[variable]] == scope.home[conjunction]
+        )
+
+    def _block(self, block: int) -> Formula:
+        scope = self.scope
+        parts = map(self._block, scope.parts) if block == ROOT else []
+        body = join(AND, [*parts, *map(self._atom, scope.blocks[block])])
+        bound = [v for v in scope.bound.get(block, ()) if not self._is_listed(v)]
+        for variable in reversed(self._ordered([*bound, *self.locals.get(block, ())])):
+            if variable in scope.user:
+                body = self._quantify(variable, variable, TRUE, body)
+            else:
+                body = Quantified("exists", self._term(variable), body)
+        return body
+
+    def _ordered(self, variables: list[int]) -> list[int]:
+        """Widest first: as given, but a variable comes before any restriction that uses it."""
+        waiting = {v: {n for n in self.needs.get(v, ()) if n in variables} for v in variables}
+        ordered: list[int] = []
+        while waiting:
+            ready = next((v for v in waiting if waiting[v].issubset(ordered)), None)
+            if ready is None:
+                raise NoLogicalForm("two quantifiers would each have to outscope the other")
+            ordered.append(ready)
+            del waiting[ready]
+        return ordered
+
+    def _quantify(self, variable: int, whole: int, modifiers: Formula, body: Formula) -> Formula:
+        scope, term = self.scope, self._term(variable)
+        restriction = join(AND, [self._block(scope.home[variable]), modifiers])
+        if variable in scope.coordinations:
+            return self._distribute(variable, whole, restriction, body)
+        how = force(scope, variable, whole)
+        if isinstance(body, Atom) and is_equation(body) and term.is_variable:
+            # ∃y(cat(y) ∧ x = y) is cat(x).
+            subject, complement = body.arguments
+            if complement == term != subject and isinstance(subject, Term):
+                if how.binding != UNIVERSAL and how.degree == 1:
+                    return substitute(restriction, term, subject)
+                if how == Force(UNIVERSAL, 0):
+                    return Not(substitute(restriction, term, subject))
+        if how.presupposed and free_variables(restriction) <= {term, *self.presupposed}:
+            self.presupposed[term] = join(AND, [self.presupposed.pop(term, TRUE), restriction])
+            return body
+        if not term.is_variable:
+            return join(AND, [restriction, body])
+        if how.binding != UNIVERSAL and how != NOT_EVERY:
+            return Quantified("exists", term, join(AND, [restriction, body]))
+        if how == NOT_EVERY:
+            return Not(Quantified("all", term, Connective(IMPLIES, (restriction, body))))
+        conditional = Connective(IMPLIES, (restriction, body if how.degree else Not(body)))
+        return Quantified(_FUZZY.get(how.degree, "all"), term, conditional)
+
+    def _distribute(self, variable: int, whole: int, modifiers: Formula, body: Formula) -> Formula:
+        word, members = self.scope.coordinations[variable]
+        self.copied += len(members) * sum(1 for _ in walk(join(AND, [modifiers, body])))
+        if self.copied > MAX_COPIED_SYMBOLS:
+            raise NoLogicalForm(f"its lists would multiply to over {MAX_COPIED_SYMBOLS:,} symbols")
+        parts = []
+        for member in members:
+            old, new = self._term(variable), self._term(member)
+            own, clause = substitute(modifiers, old, new), substitute(body, old, new)
+            if self.scope.user.get(member) == variable and self._is_listed(member):
+                parts.append(self._quantify(member, whole, own, clause))
+            else:
+                parts.append(join(AND, [own, clause]))
+        if word == "or" and force(self.scope, variable, whole).degree == 0:
+            word = "and"  # "no dog or cat" is no dog and no cat
+        return _coordinated(word, parts)
+
+    def _argument(self, node: int, target: int) -> Term | Formula:
+        if self._is_term(node, target):
+            return self._term(target)
+        is_clause = target != NO_NODE and self.scope.home[target] > self.scope.home[node]
+        return self._block(self.scope.home[target]) if is_clause else UNEXPRESSED
+
+    def _atom(self, node: int) -> Formula:
+        scope = self.scope
+        lemma, constant = scope.nodes[node].lemma, scope.nodes[node].constant
+        if node in scope.coordinations:
+            word, members = scope.coordinations[node]
+            clauses = [self._block(scope.home[m]) for m in members if m in scope.governor]
+            return _coordinated(word, clauses) if clauses else TRUE
+        if node in self.names or lemma == "not_x_deg":
+            return TRUE
+        arguments = [self._argument(node, target) for target in scope.arguments.get(node, ())]
+        while arguments and arguments[-1] == UNEXPRESSED:
+            arguments.pop()
+        own = [self._term(node)] if node in self.uses else []
+        match arguments:
+            case [clause] if lemma in lexicon.NEGATIONS and not isinstance(clause, Term):
+                return Not(clause)
+            case [Term(), Term()] if lemma in ("appos", "id") or is_copula(scope, node):
+                equation = Atom(EQUALS, tuple(arguments))
+                return join(AND, [equation, Atom(lemma, tuple(own))]) if own else equation
+            case [then, given] if lemma in lexicon.CONDITIONALS and not (
+                isinstance(then, Term) or isinstance(given, Term)
+            ):
+                return Connective(IMPLIES, (Not(given) if lemma == "unless" else given, then))
+        spelt = [_constant(constant)] if constant else []
+        return Atom("with" if lemma == "without" else lemma, (*own, *arguments, *spelt))
+
+
+def _coordinated(word: str, parts: list[Formula]) -> Formula:
+    if word == "but not":
+        return join(AND, [*parts[:1], *map(Not, parts[1:])])
+    if word == "nor":
+        return Not(join(OR, parts))
+    return join(OR if word == "or" else AND, parts)

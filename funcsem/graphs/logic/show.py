@@ -1,0 +1,138 @@
+"""What the reader made of each sentence, as text that a linguist can check."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from funcsem.errors import FuncsemError, unknown_name
+from funcsem.graphs.corpus import Corpus
+from funcsem.graphs.fact import NAME, PRONOUN, UNIVERSAL, Fact
+from funcsem.graphs.graph import NO_NODE, Document, Graph, Node, Sentence
+from funcsem.graphs.logic import NoLogicalForm, logical_form, read_facts
+from funcsem.graphs.logic.typed import is_typed
+from funcsem.graphs.reading import documents
+from funcsem.storage import MANIFEST
+
+_BINDINGS = {UNIVERSAL: "universal", NAME: "names", PRONOUN: "pronouns"}
+
+
+def _predicate(node: Node) -> str:
+    name = "_".join(filter(None, node[:3]))
+    return ("_" if node.pos else "") + name + (f'("{node.constant}")' if node.constant else "")
+
+
+def _dmrs(sentence: Sentence) -> list[str]:
+    graph = sentence.graph
+    notes = defaultdict(list)
+    for source, target, role, post in graph.links:
+        notes[source].append(f"{role}/{post} {target}")
+    notes[graph.top].append("(top)")
+    notes[graph.index].append("(index)")
+    names = [_predicate(node) for node in graph.nodes]
+    width = max(map(len, names), default=0)
+    return [
+        f"{at:>3}  {name:<{width}}  {'  '.join(notes[at])}".rstrip()
+        for at, name in enumerate(names)
+    ]
+
+
+def _fol(sentence: Sentence) -> list[str]:
+    try:
+        formula = str(logical_form(sentence.graph))
+    except NoLogicalForm as error:
+        return [f"# No logical form: {error}."]
+    if is_typed(sentence.graph) and sentence.text not in ("", formula):
+        return [sentence.text, f"# read as: {formula}"]
+    return [formula]
+
+
+def _term(graph: Graph, at: int) -> str:
+    return "_" if at == NO_NODE else f"{'x' if graph.nodes[at].sort == 'x' else 'e'}{at}"
+
+
+def _atom(graph: Graph, fact: Fact) -> str:
+    node = graph.nodes[fact.node]
+    terms = [_term(graph, at) for at in fact[1:5]]
+    while terms[-1] == "_":
+        terms.pop()
+    if node.constant and not node.pos:
+        terms.append(f'"{node.constant}"')
+    return f"{'with' if node.lemma == 'without' else node.lemma}({','.join(terms)})"
+
+
+def _standing(graph: Graph, fact: Fact) -> str:
+    notes = []
+    if fact.truth != 1:
+        notes.append(f"truth {fact.truth:.2g}" if fact.truth else "denied")
+    if fact.weight != 1:
+        notes.append(f"weight {fact.weight:.2g}" if fact.weight else "not asserted")
+    if fact.restricts != NO_NODE:
+        notes.append(f"restricts {_term(graph, fact.restricts)}")
+    return ", ".join(notes)
+
+
+def _facts(sentence: Sentence) -> list[str]:
+    graph = sentence.graph
+    facts, binding = read_facts(graph)
+    atoms = [_atom(graph, fact) for fact in facts]
+    width = max(map(len, atoms), default=0)
+    lines = [
+        f"{atom:<{width}}  {_standing(graph, fact)}".rstrip()
+        for atom, fact in zip(atoms, facts, strict=True)
+    ]
+    for kind, label in _BINDINGS.items():
+        if variables := [_term(graph, at) for at in sorted(binding) if binding[at] == kind]:
+            lines.append(f"{label}: {' '.join(variables)}")
+    return lines
+
+
+VIEWS: dict[str, Callable[[Sentence], list[str]]] = {"dmrs": _dmrs, "fol": _fol, "facts": _facts}
+
+
+def _documents(inputs: Sequence[str | Path], format: str | None) -> Iterator[Document]:
+    stored = [path for path in inputs if (Path(path) / MANIFEST).is_file()]
+    for path in stored:
+        yield from Corpus(path).documents()
+    if others := [path for path in inputs if path not in stored]:
+        yield from documents(others, format=format)
+
+
+def show(
+    inputs: str | Path | Sequence[str | Path],
+    views: Sequence[str] = tuple(VIEWS),
+    *,
+    ids: Sequence[str] = (),
+    containing: str = "",
+    limit: int | None = None,
+    format: str | None = None,
+) -> Iterator[str]:
+    """Yield a block of text for each chosen sentence of any input, or of a stored corpus.
+
+    `ids` picks sentences by id, and `containing` by their text or lemmas, in any letter case.
+    """
+    for view in views:
+        if view.lower() not in VIEWS:
+            raise unknown_name("view", view, VIEWS)
+    paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
+    chosen = (
+        sentence
+        for document in _documents(paths, format)
+        for sentence in document.sentences
+        if (not ids or sentence.id in ids) and _contains(sentence, containing.casefold())
+    )
+    is_empty = True
+    for sentence in islice(chosen, limit):
+        is_empty = False
+        title = "" if is_typed(sentence.graph) and tuple(views) == ("fol",) else sentence.text
+        heading = " ".join(f"# {f'[{sentence.id}]' if sentence.id else ''} {title}".split())
+        bodies = ["\n".join(VIEWS[view.lower()](sentence)) for view in views]
+        yield f"{heading}\n" + "\n\n".join(bodies)
+    if is_empty:
+        raise FuncsemError("No sentence matches. Leave out --id and --containing to see them all.")
+
+
+def _contains(sentence: Sentence, text: str) -> bool:
+    return text in sentence.text.casefold() or any(
+        text == (node.constant or node.lemma).casefold() for node in sentence.graph.nodes
+    )
