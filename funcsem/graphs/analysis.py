@@ -2,7 +2,10 @@
 
 import gc
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import groupby, repeat, tee
 from typing import NamedTuple
 
 from funcsem.errors import BadRecord
@@ -10,11 +13,13 @@ from funcsem.graphs import coreference
 from funcsem.graphs.batches import Passage
 from funcsem.graphs.corpus import ShardBuilder, table_name
 from funcsem.graphs.fact import Reading
-from funcsem.graphs.formats import registry
+from funcsem.graphs.formats import markup, registry
 from funcsem.graphs.formats.record import Record, check_size
 from funcsem.graphs.formats.source import mend
 from funcsem.graphs.graph import Document, Sentence
 from funcsem.graphs.logic import read_facts
+from funcsem.graphs.parsers import ace, spacy
+from funcsem.graphs.parsers.sentences import Attempt, Decoder
 from funcsem.graphs.read_settings import ReadSettings
 from funcsem.graphs.tally import Tally
 
@@ -40,11 +45,45 @@ def _as_fault(error: Exception) -> BadRecord:
     return BadRecord("internal error", repr(error))
 
 
-def _analysed(passage: Passage, tally: Tally) -> tuple[Document, list[Reading]]:
-    decode = registry.FORMATS[passage.format].sentence
+def _decoded(passages: Iterable[Passage]) -> Iterator[tuple[Passage, Iterable[Attempt]]]:
+    for passage in passages:
+        yield passage, zip(passage.records, repeat(registry.FORMATS[passage.format].sentence))
+
+
+def _noting(earlier: list[str], decode: Decoder, record: Record, repairs: list[str]) -> Sentence:
+    repairs += earlier
+    return decode(record, repairs)
+
+
+def _parsed(
+    settings: ReadSettings, tally: Tally, passages: Iterable[Passage]
+) -> Iterator[tuple[Passage, Iterable[Attempt]]]:
+    """All the passages go through one parser, which reads ahead to fill its batches."""
+    passages, ahead = tee(passages)
+    paragraphs = (
+        Record(record.line, " ".join(markup.strip(mend(record.text, [])).split()))
+        for passage in ahead
+        for record in passage.records
+    )
+    parser = ace if settings.grammar else spacy
+    with closing(parser.parse(paragraphs, settings)) as results:
+        for passage in passages:
+            attempts: list[Attempt] = []
+            for paragraph, found in zip(passage.records, results, strict=False):
+                repairs: list[str] = []
+                mend(paragraph.text, repairs)
+                if paragraph.fault:
+                    tally.skip(passage.source, paragraph, paragraph.fault)
+                attempts += [(record, partial(_noting, repairs, step)) for record, step in found]
+            yield passage, attempts
+
+
+def _analysed(
+    passage: Passage, attempts: Iterable[Attempt], tally: Tally
+) -> tuple[Document, list[Reading]]:
     sentences: list[Sentence] = []
     readings = []
-    for record in passage.records:
+    for record, decode in attempts:
         if record.fault:
             tally.skip(passage.source, record, record.fault)
             continue
@@ -65,12 +104,15 @@ def _analysed(passage: Passage, tally: Tally) -> tuple[Document, list[Reading]]:
 
 
 def analyse(
-    batch: list[Passage], settings: ReadSettings, tally: Tally
+    passages: Iterable[Passage], settings: ReadSettings, tally: Tally
 ) -> Iterator[tuple[Document, list[Reading]]]:
-    for passage in batch:
-        document, readings = _analysed(passage, tally)
-        if document.sentences:
-            yield document, readings
+    """Each document that has a usable sentence, with its facts."""
+    for is_plain, run in groupby(passages, lambda passage: passage.format in registry.PLAIN_TEXT):
+        prepare = partial(_parsed, settings, tally) if is_plain else _decoded
+        for passage, attempts in prepare(run):
+            document, readings = _analysed(passage, attempts, tally)
+            if document.sentences:
+                yield document, readings
 
 
 def make_shard(settings: ReadSettings, task: tuple[int, list[Passage]]) -> MadeShard:

@@ -24,7 +24,6 @@ from funcsem.storage import Draft, drafting, fingerprint, is_current
 __all__ = ["ReadSettings", "documents", "read"]
 
 PROBLEMS = "problems.jsonl"
-_PREVIEW_SIZE = 100_000
 _FILES_NAMED = 5
 
 
@@ -127,9 +126,8 @@ def documents(
 ) -> Iterator[Document]:
     """The documents that `read` would store, lazily and in this process, with nothing written."""
     chosen = ReadSettings().changed(settings or {})
-    cutter, totals = Cutter(chosen, format), Totals()
-    for batch in batches(cutter.passages(find(inputs)), _PREVIEW_SIZE):
-        tally = Tally()
-        yield from (document for document, _ in analyse(batch, chosen, tally))
-        totals.add(tally)
+    cutter, tally, totals = Cutter(chosen, format), Tally(), Totals()
+    for document, _ in analyse(cutter.passages(find(inputs)), chosen, tally):
+        yield document
+    totals.add(tally)
     _report(totals, cutter)

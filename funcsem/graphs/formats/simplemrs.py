@@ -57,7 +57,7 @@ def _syntax_error(expected: str, text: str, position: int) -> BadRecord:
     return BadRecord(SYNTAX, f"expected {expected} at {found!r}" if found else "it is cut short")
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
     return _ESCAPE.sub(r"\1", text)
 
 
@@ -76,7 +76,7 @@ def _arguments(text: str) -> _Decoded:
         elif role == "CARG":
             if bare:
                 repairs.append("unquoted constant")
-            roles[role] = "" if name == "*top*" else bare or _unescape(quoted)
+            roles[role] = "" if name == "*top*" else bare or unescape(quoted)
         elif _VARIABLE.fullmatch(name):
             roles[role] = name
             if properties:
@@ -96,7 +96,7 @@ def _odd_name(text: str) -> tuple[str, str, str]:
         raise BadRecord(SYNTAX, f"expected LBL in {text[:60]!r}")
     name = parts[1]
     if len(name) > 2 and name[0] in '"“' and name[-1] in '"”':
-        name = _unescape(name[1:-1])
+        name = unescape(name[1:-1])
     return name.removeprefix("'") or name, parts[2] or "-1", parts[3] or "-1"
 
 
@@ -130,7 +130,7 @@ def parse(text: str, repairs: list[str]) -> mrs.Mrs:
     if len(constraints) % 3:
         raise _syntax_error("handle constraints", text, closing.start(1))
     qeqs = dict(zip(constraints[::3], constraints[2::3], strict=True))
-    surface = _unescape(surface[1:-1])
+    surface = unescape(surface[1:-1])
     return mrs.Mrs(top.lower(), index.lower(), predications, qeqs, variables, surface)
 
 
@@ -140,7 +140,7 @@ def decode(text: str) -> Graph:
 
 
 def recognises(source: Source) -> bool:
-    return bool(START.search(source.head))
+    return bool(re.search(rf"^[ \t]*+{START.pattern}", source.head, re.MULTILINE))
 
 
 def records(source: Source) -> Iterator[Record]:
@@ -155,7 +155,6 @@ def records(source: Source) -> Iterator[Record]:
         for line, text in enumerate(record.text[end:].split("\n"), first):
             if text.strip() and not text.lstrip().startswith(("#", ";")):
                 yield Record(line, text)
-                break
 
 
 def sentence(record: Record, repairs: list[str]) -> Sentence:

@@ -1,0 +1,41 @@
+"""What ACE prints, with any of its options, and with or without standard error mixed in."""
+
+import re
+from collections.abc import Iterator
+
+from funcsem.errors import BadRecord
+from funcsem.graphs.formats import markup, simplemrs
+from funcsem.graphs.formats.record import UNPARSED, Record, cut
+from funcsem.graphs.formats.source import Source
+
+sentence = simplemrs.sentence
+
+# With -q only the spacing tells ACE's output from a list of MRSs, each of its own sentence.
+_SIGNS = re.compile(r"^(?:SENT:|SKIP:|NOTE: \d+ readings|NOTE: tsdb run:)", re.MULTILINE)
+_QUIET = re.compile(r"\[ LTOP: [^\n]*\]  \[ [^\n]*(?:\n[^\n]++)*+\n\n\n")
+_BOUNDARY = re.compile(r"\n(?:\n\n|SENT:|SKIP:)")
+_INPUT = re.compile(r"(SENT|SKIP): ?(.*)")
+_NOTE = re.compile(r"^(?:NOTE|WARNING|ERROR)\b.*\n?", re.MULTILINE)
+_TSDB_READING = re.compile(r'\(:mrs \. ?"((?:[^"\\]++|\\.)*+)"')
+
+
+def recognises(source: Source) -> bool:
+    return bool(_SIGNS.search(source.head) or _QUIET.match(source.head))
+
+
+def records(source: Source) -> Iterator[Record]:
+    """One record an input, with its first reading."""
+    for block in cut(source.text(), _BOUNDARY):
+        text = _NOTE.sub("", block.text)
+        echoed = _INPUT.match(text)
+        surface = echoed[2] if echoed else ""
+        reading = text[echoed.end() if echoed else 0 :].strip()
+        if reading.startswith("(:"):
+            found = _TSDB_READING.search(reading)
+            reading = simplemrs.unescape(found[1]) if found else ""
+        heading = markup.heading("", surface)
+        if reading and not (echoed and echoed[1] == "SKIP"):
+            yield Record(block.line, reading, "", surface, heading)
+        elif block.fault or text.strip():
+            fault = block.fault or BadRecord(UNPARSED, surface[:60])
+            yield Record(block.line, "", opens=heading, fault=fault)

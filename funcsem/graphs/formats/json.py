@@ -1,0 +1,43 @@
+"""MRS-JSON and DMRS-JSON, as an array or as one object a line."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from delphin.codecs import dmrsjson, mrsjson
+from delphin.dmrs import DMRS
+from delphin.mrs import MRS
+
+from funcsem.graphs.formats.record import Record, cut
+from funcsem.graphs.formats.source import Source
+from funcsem.graphs.formats.structures import decoded
+from funcsem.graphs.graph import Sentence
+
+# No inner object begins with one of these keys, so a broken graph does not hide the next.
+_START = re.compile(
+    r'\{\s*+"(?:top|index|relations|constraints|variables|nodes|links|surface|identifier|id)"\s*+:'
+)
+_CONTENT = re.compile(r'"(?:relations|nodes)"\s*+:\s*+\[\s*+\{')
+_PUNCTUATION = "[], \t\n"
+
+
+def recognises(source: Source) -> bool:
+    head = source.head
+    return head.startswith(("[", "{")) and '"predicate"' in head and bool(_CONTENT.search(head))
+
+
+def records(source: Source) -> Iterator[Record]:
+    for record in cut(source.text(), _START):
+        if record.fault or record.text.strip(_PUNCTUATION):
+            yield record
+
+
+def _decode(text: str) -> MRS | DMRS:
+    fields = json.loads(text.strip(_PUNCTUATION))
+    if "nodes" in fields:
+        return dmrsjson.from_dict(fields)
+    return mrsjson.from_dict({"top": None} | fields)
+
+
+def sentence(record: Record, repairs: list[str]) -> Sentence:
+    return decoded(_decode, record.text, repairs)

@@ -1,0 +1,41 @@
+"""SimpleDMRS."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+from delphin.codecs import simpledmrs
+from delphin.dmrs import DMRS
+
+from funcsem.graphs.formats.record import Record, cut
+from funcsem.graphs.formats.source import Source
+from funcsem.graphs.formats.structures import decoded
+from funcsem.graphs.graph import Sentence
+
+_START = re.compile(r"\bdmrs(?:\s++[^\s{]{1,200}+)?\s*+\{")
+_PREDICATE = re.compile(r'(?<=\d \[)\S{1,1000}?(?=<-?\d+:-?\d+>|\("|\s|\];)')
+_COMMENTS = re.compile(r"^[ \t]*+#.*+", re.MULTILINE)
+
+
+def recognises(source: Source) -> bool:
+    return bool(_START.match(_COMMENTS.sub("", source.head).lstrip()))
+
+
+def records(source: Source) -> Iterator[Record]:
+    for record in cut(source.text(), _START):
+        if (text := _COMMENTS.sub("", record.text).strip()) or record.fault:
+            yield record._replace(text=text)
+
+
+def _decode(text: str) -> DMRS:
+    # PyDelphin writes `_otter/nn_u_unknown` and cannot read it back, so predicates go in escaped.
+    structure, *others = simpledmrs.loads(_PREDICATE.sub(lambda m: quote(m[0], safe=""), text))
+    if others:
+        raise ValueError("two graphs run together")
+    for node in structure.nodes:
+        node.predicate = unquote(node.predicate)
+    return structure
+
+
+def sentence(record: Record, repairs: list[str]) -> Sentence:
+    return decoded(_decode, record.text, repairs)
