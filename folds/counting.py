@@ -10,11 +10,12 @@ import polars as pl
 from scipy.sparse import csc_array, csr_array
 
 from folds.contexts import MAX_ENTITIES
-from folds.lexicon import Lexicon, choose_symbols
+from folds.lexicon import Index, Lexicon, choose_symbols
 from folds.mentions import Mentions
 from folds.settings import FoldsSettings
+from folds.summing import NO_SENTENCE, summed
 from folds.surface import count_surface, tally_tokens
-from folds.tuples import EVERYTHING, shared_out, summed
+from folds.tuples import EVERYTHING, shared_out
 from folds.world import Counts, count_world
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus, Shard
@@ -25,6 +26,7 @@ from funcsem.progress import progress
 _BUCKETS = 31
 _MIN_PENDING = 200_000
 _context, _word = pl.col("context"), pl.col("word")
+_positive, _negative = pl.col("positive"), pl.col("negative")
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,8 @@ def count_corpus(corpus: Corpus, settings: FoldsSettings, **where: Any) -> WordC
 
     def tallies() -> Iterator[pl.DataFrame]:
         with progress("Finding words", len(corpus.shards)) as advance:
-            for tally, *size in map_tasks(partial(_tally, settings), corpus.shards, **where):
-                sizes.append((*size,))
+            for tally, size in map_tasks(partial(_tally, settings), corpus.shards, **where):
+                sizes.append(size)
                 yield tally
                 advance(1)
 
@@ -59,40 +61,33 @@ def count_corpus(corpus: Corpus, settings: FoldsSettings, **where: Any) -> WordC
     words, pooled, shares = _Sums("word"), _Sums("holder"), []
     tasks = zip(corpus.shards, starts.tolist(), strict=False)
     with progress("Building the model world", len(corpus.shards)) as advance:
-        for counts in map_tasks(partial(_count, lexicon, settings), tasks, **where):
+        for counts in map_tasks(partial(_count, lexicon.index(), settings), tasks, **where):
             words.add(counts.words)
             pooled.add(counts.pooled)
             shares.append(counts.shares)
             advance(1)
-        least = settings.min_frequency * lexicon.symbols["count"].head(lexicon.words).sum()
+        least = settings.min_frequency * int(lexicon.symbols["count"][: lexicon.words].sum())
         buckets = _finished(words, pooled, shares, least if settings.prune else 0)
         return _assembled(buckets, lexicon, starts[:-1, 0])
 
 
-def _tally(settings: FoldsSettings, shard: Shard) -> tuple[pl.DataFrame, int, int]:
+def _tally(settings: FoldsSettings, shard: Shard) -> tuple[pl.DataFrame, tuple[int, int]]:
     mentions = Mentions(shard)
     tally = tally_tokens(shard) if settings.contexts == "surface" else mentions.tally()
-    return tally, mentions.sentences.height, mentions.stored.height
+    return tally, (mentions.sentences.height, mentions.stored.height)
 
 
-def _count(lexicon: Lexicon, settings: FoldsSettings, task: tuple[Shard, list[int]]) -> Counts:
+def _count(lexicon: Index, settings: FoldsSettings, task: tuple[Shard, list[int]]) -> Counts:
     shard, (first_sentence, first_node) = task
     if settings.contexts == "surface":
         counts = Counts.without_pools(count_surface(shard, lexicon))
     else:
         counts = count_world(Mentions(shard), lexicon, settings, first_node)
-    words, pooled = (
-        tuples.with_columns(pl.col("affirmed_in", "denied_in") + first_sentence)
-        for tuples in counts[:2]
-    )
+    sources = pl.col("affirmed_in", "denied_in")
+    changes = [pl.when(sources == NO_SENTENCE).then(sources).otherwise(sources + first_sentence)]
     if not settings.imaginary:
-        words, pooled = (
-            tuples.with_columns(
-                positive=pl.col("positive") + pl.col("negative"), negative=pl.lit(0, pl.Float32)
-            )
-            for tuples in (words, pooled)
-        )
-    return Counts(words, pooled, counts.shares)
+        changes += [_positive + _negative, _negative * 0]
+    return Counts(*(tuples.with_columns(changes) for tuples in counts[:2]), counts.shares)
 
 
 class _Sums:
@@ -124,13 +119,16 @@ def _finished(
     share = share.with_columns(share=pl.col("share").clip(upper_bound=pl.when(is_name).then(1)))
     for _ in range(_BUCKETS):
         bucket = summed(pl.concat([words.pop(), shared_out(share, summed(pooled.pop(), "holder"))]))
-        seen = ((pl.col("positive") + pl.col("negative")) * (_word != EVERYTHING)).sum()
-        yield bucket.filter(seen.over("context") > least).sort("context", "word")
+        bucket = bucket[np.argsort(bucket["context"].to_numpy())]
+        columns = bucket["context"].rle_id().to_numpy()
+        seen = bucket.select((_positive + _negative) * (_word != EVERYTHING)).to_series()
+        yield bucket.filter((np.bincount(columns, seen) > least)[columns])
 
 
 def _assembled(buckets: Iterator[pl.DataFrame], lexicon: Lexicon, starts: np.ndarray) -> WordCounts:
-    is_denied = pl.col("negative") > pl.col("positive")
-    source = pl.coalesce(pl.when(is_denied).then("denied_in"), "affirmed_in", "denied_in")
+    affirmed, denied = pl.col("affirmed_in"), pl.col("denied_in")
+    is_denied = (_negative > _positive) | (affirmed == NO_SENTENCE)
+    source = pl.when(is_denied & (denied != NO_SENTENCE)).then(denied).otherwise(affirmed)
     parts, columns, masses = [], [], []
     for bucket in buckets:
         masses.append(bucket.filter(_word == EVERYTHING)["positive"])

@@ -6,8 +6,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from folds.contexts import FIRST_ENTITY
-from folds.lexicon import Lexicon, preposition_number
-from folds.mentions import NAME_TAG, Mentions
+from folds.lexicon import Index
+from folds.mentions import NAME_TAG, Mentions, row_of
 from folds.settings import FoldsSettings
 from funcsem.graphs.fact import UNIVERSAL
 from funcsem.graphs.graph import NO_NODE
@@ -17,7 +17,7 @@ _node, _pos, _symbol = pl.col("node"), pl.col("pos"), pl.col("symbol")
 
 
 def describe_nodes(
-    mentions: Mentions, lexicon: Lexicon, settings: FoldsSettings, first_node: int
+    mentions: Mentions, lexicon: Index, settings: FoldsSettings, first_node: int
 ) -> pl.DataFrame:
     """The nodes, each with its `symbol`, its `entity`, and what it is as a `filler`.
 
@@ -37,7 +37,7 @@ def describe_nodes(
     )
 
 
-def _entities(nodes: pl.DataFrame, facts: pl.DataFrame, coreference: bool) -> np.ndarray:
+def _entities(nodes: pl.DataFrame, facts: pl.DataFrame, coreference: bool) -> pl.Series:
     """Merge what a copula equates, the uses of a name in a document, and coreferent mentions."""
     # "Cats and dogs are pets" has two facts for one node, and does not make a cat a dog.
     equated = facts.filter(_node != pl.col("arg0")).unique("node", keep="none")
@@ -49,22 +49,24 @@ def _entities(nodes: pl.DataFrame, facts: pl.DataFrame, coreference: bool) -> np
     ]
     if coreference:
         edges.append(nodes.select("node", same="entity").filter(_node != pl.col("same")))
-    ends = pl.concat(edges).to_numpy().T
-    graph = coo_array((np.ones(ends.shape[1], bool), ends), shape=(nodes.height, nodes.height))
+    return first_connected(pl.concat(edges), nodes.height)
+
+
+def first_connected(edges: pl.DataFrame, count: int) -> pl.Series:
+    """For each of `count` nodes, the first that `edges` (two columns) connect it to."""
+    graph = coo_array((np.ones(edges.height, bool), edges.to_numpy().T), shape=(count, count))
     components = connected_components(graph, directed=False)[1]
-    return np.unique(components, return_index=True)[1][components].astype(np.int32)
+    return row_of(pl.Series(components), count).gather(components)
 
 
 def _first_of_entity(nodes: pl.DataFrame, wanted: pl.Expr) -> pl.Series:
     """For each node, the symbol of its entity's first `wanted` mention, or null."""
-    firsts = nodes.filter(wanted & _symbol.is_not_null()).unique("entity", keep="first")
-    firsts = firsts.select("entity", "symbol").sort("entity")
-    found = pl.Series(dtype=pl.Int64).extend_constant(None, nodes.height)
-    return found.scatter(firsts["entity"], firsts["symbol"]).gather(nodes["entity"])
+    chosen = nodes.select("entity", "symbol", keep=wanted & _symbol.is_not_null()).filter("keep")
+    return chosen["symbol"].gather(row_of(chosen["entity"], nodes.height)).gather(nodes["entity"])
 
 
 def shard_atoms(
-    mentions: Mentions, nodes: pl.DataFrame, lexicon: Lexicon, settings: FoldsSettings
+    mentions: Mentions, nodes: pl.DataFrame, lexicon: Index, settings: FoldsSettings
 ) -> pl.DataFrame:
     """The facts that count, each with its `predicate`, and null in its empty slots."""
     facts = mentions.facts
@@ -95,10 +97,10 @@ def shard_atoms(
     return pl.concat(parts, how="diagonal").drop_nulls("predicate").drop("symbol")
 
 
-def _through_prepositions(atoms: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+def _through_prepositions(atoms: pl.DataFrame, lexicon: Index) -> pl.DataFrame:
     """live(e, x) and in(e, y) also make one atom, in whose third slot y is related to x."""
     prepositions = atoms.filter(_pos == "p").select(
-        event="arg1", arg3="arg2", via=preposition_number(_symbol, lexicon), held="truth"
+        event="arg1", arg3="arg2", via=lexicon.preposition_number(_symbol), held="truth"
     )
     verbs = atoms.filter(_pos.is_in(["v", "a"])).drop("arg3", "via")
     joined = verbs.join(prepositions.drop_nulls(), left_on="arg0", right_on="event")

@@ -10,6 +10,7 @@ with its `-of` converse, and these further ones:
 """
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -37,9 +38,10 @@ class Evidence:
         self._word_shares = sizes.sum(axis=1) / sizes.sum()
         self._context_totals = sizes.sum(axis=0)
         self._record = record
+        self._predicates: dict[str, list[int]] = {}
         relational = record.symbols.with_row_index().filter(pl.col("pos").is_in(["", "v", "p"]))
-        # Of two symbols with one lemma, the later (a preposition, not a verb) is meant.
-        self._predicates = dict(relational.select("lemma", "index").iter_rows())
+        for lemma, symbol in relational.select("lemma", "index").iter_rows():
+            self._predicates.setdefault(lemma, []).append(symbol)
 
     def counts(self, words: np.ndarray, links: Links) -> np.ndarray:
         """How often each link (column) is affirmed (real) and denied (imaginary) of each word."""
@@ -88,11 +90,12 @@ class Evidence:
         if label == "article":
             return [pack(ARTICLE, own, far, other)]
         name, _, preposition = label.partition(" ")
-        if name not in self._predicates or label == ANY:
-            return []
+        predicates = self._predicates.get(name, []) if label != ANY else []
         if not preposition:
-            return [pack(self._predicates[name], own, far, other)]
-        via = self._predicates.get(preposition, -1) - self._record.words + 1
-        if converse or not 1 <= via <= MAX_PREPOSITIONS:
-            return []
-        return [pack(self._predicates[name], slot, 3, other, via) for slot in (1, 2)]
+            return [pack(predicate, own, far, other) for predicate in predicates]
+        vias = [s - self._record.words + 1 for s in self._predicates.get(preposition, [])]
+        return [
+            pack(predicate, slot, 3, other, via)
+            for predicate, slot, via in product(predicates, (1, 2), vias)
+            if 1 <= via <= MAX_PREPOSITIONS and not converse
+        ]

@@ -5,19 +5,16 @@ from collections.abc import Iterator
 import polars as pl
 
 from folds.contexts import ARTICLE, LISTED, OPPOSED, pack
-from folds.lexicon import Lexicon
+from folds.entities import first_connected
+from folds.lexicon import Index
 from folds.mentions import NAME_TAG, Mentions
 from folds.settings import FoldsSettings
 from folds.tuples import counted, of_word
-from funcsem.graphs.logic.lexicon import LIST_COMMA
-from funcsem.graphs.relations import COORDINATION, word_links
+from funcsem.graphs.logic.lexicon import DISJUNCTIONS, LIST_COMMA, REPLACING
+from funcsem.graphs.relations import ROLES
 
-_NEGATIVE_PREFIXES = {
-    "a": "un in im il ir dis non non- anti anti-",
-    "v": "un dis de",
-    "n": "dis non non- anti anti-",
-}
-_MIN_STEM = 3
+_CONTRASTING = sorted({*DISJUNCTIONS, *REPLACING, "versus"})
+_LIST_REACH = 3
 _symbol, _left, _right = pl.col("symbol"), pl.col("left"), pl.col("right")
 
 
@@ -25,19 +22,20 @@ def lexical_tuples(
     mentions: Mentions,
     nodes: pl.DataFrame,
     atoms: pl.DataFrame,
-    lexicon: Lexicon,
+    lexicon: Index,
     settings: FoldsSettings,
 ) -> Iterator[pl.DataFrame]:
-    words = nodes.filter(pl.col("content") & (_symbol < lexicon.words))
+    is_word = pl.col("content") & (_symbol < lexicon.words)
+    words, symbols = nodes.filter(is_word), nodes.select("sentence", pl.when(is_word).then(_symbol))
     if settings.coordination or settings.contrasts:
-        conjuncts = _conjuncts(mentions, words)
+        conjuncts = _conjuncts(mentions, nodes)
     if settings.coordination:
-        listed = _both_ways(conjuncts, words)
+        listed = _both_ways(conjuncts, symbols)
         yield listed.select(of_word(_left, pack(LISTED, 1, 2, _right), counted()))
     if settings.contrasts:
-        alternatives = conjuncts.filter(pl.col("label") == "or").drop("label")
-        opposed = _both_ways(pl.concat([alternatives, _ends_of_ranges(atoms, nodes)]), words)
-        prefixed = words.join(_negated_stems(lexicon), on="symbol")
+        alternatives = conjuncts.filter("contrasts").select("head", "dependent")
+        opposed = _both_ways(pl.concat([alternatives, _ends_of_ranges(atoms, nodes)]), symbols)
+        prefixed = words.join(lexicon.negated_stems, on="symbol")
         prefixed = prefixed.select("sentence", left="symbol", right="stem")
         opposed = pl.concat([opposed, prefixed])
         yield opposed.select(of_word(_left, pack(OPPOSED, 1, 2, _right), counted(truth=0.0)))
@@ -46,11 +44,26 @@ def lexical_tuples(
         yield from _articles(mentions, words, lexicon, settings.articles)
 
 
-def _conjuncts(mentions: Mentions, words: pl.DataFrame) -> pl.DataFrame:
+def _conjuncts(mentions: Mentions, nodes: pl.DataFrame) -> pl.DataFrame:
+    """Each member of a list with the next few, and whether the list `contrasts` them."""
     stored, links = mentions.stored, mentions.shard.table("links", "source", "target", "role")
     is_conjunction = (stored["pos"] == "c") | (stored["lemma"] == LIST_COMMA)
-    pairs = word_links(stored, links.filter(is_conjunction.gather(links["source"])), words)
-    return pairs.filter(pl.col("label").is_in(COORDINATION))
+    links = links.filter(is_conjunction.gather(links["source"]) & links["role"].is_in(ROLES))
+    lists = first_connected(links.drop("role"), nodes.height)
+    members = links.select(
+        head="target",
+        list=lists.gather(links["target"]),
+        contrasts=stored["lemma"].gather(links["source"]).is_in(_CONTRASTING),
+    ).filter(nodes["content"].gather(links["target"]))
+    members = members.sort("list", "head")
+    return pl.concat(
+        members.with_columns(
+            # Of "a, b or c", only b and c are set against each other.
+            pl.col("contrasts") & (gap == 1),
+            dependent=pl.col("head").shift(-gap),
+        ).filter(pl.col("list") == pl.col("list").shift(-gap))
+        for gap in range(1, _LIST_REACH + 1)
+    )
 
 
 def _ends_of_ranges(atoms: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
@@ -62,36 +75,23 @@ def _ends_of_ranges(atoms: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
     return starts.join(ends, on="arg1").drop("arg1")
 
 
-def _both_ways(pairs: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+def _both_ways(pairs: pl.DataFrame, symbols: pl.DataFrame) -> pl.DataFrame:
     """Pairs of nodes (`head`, `dependent`) as pairs of different words, in either order."""
-    pairs = pairs.join(words.select("sentence", head="node", left="symbol"), on="head")
-    pairs = pairs.join(words.select(dependent="node", right="symbol"), on="dependent")
-    pairs = pairs.filter(_left != _right).select("sentence", "left", "right")
+    head, dependent = (symbols[pairs[end]] for end in ("head", "dependent"))
+    pairs = head.select("sentence", left="symbol", right=dependent["symbol"])
+    pairs = pairs.filter(_left != _right)
     return pl.concat([pairs, pairs.select("sentence", left=_right, right=_left)])
 
 
-def _negated_stems(lexicon: Lexicon) -> pl.DataFrame:
-    """Each word (`symbol`) that is another word (`stem`) with a negative prefix, or with -less."""
-    words = lexicon.symbols.head(lexicon.words).with_columns(symbol=pl.int_range(pl.len()))
-    lemma = pl.col("lemma")
-    stems = words.filter(lemma.str.len_chars() >= _MIN_STEM).rename({"symbol": "stem"})
-    negated = [
-        stems.filter(pl.col("pos") == pos).with_columns(lemma=prefix + lemma)
-        for pos, prefixes in _NEGATIVE_PREFIXES.items()
-        for prefix in prefixes.split()
-    ]
-    full = stems.filter(lemma.str.ends_with("ful"))
-    negated.append(full.with_columns(lemma.str.replace("ful$", "less")))
-    return pl.concat(negated).join(words, on=("lemma", "pos")).select("symbol", "stem")
-
-
 def _articles(
-    mentions: Mentions, words: pl.DataFrame, lexicon: Lexicon, weight: float
+    mentions: Mentions, words: pl.DataFrame, lexicon: Index, weight: float
 ) -> Iterator[pl.DataFrame]:
     """An article's subject is the word of its title, as its first sentence uses that word."""
-    compounds = mentions.compounds.select("node", "lemma", symbol=lexicon.find(mentions.compounds))
-    compounds = compounds.drop_nulls().join(words.drop("lemma", "symbol"), on="node")
-    used = pl.concat([words, compounds.with_columns(pos=pl.lit("n"))], how="diagonal")
+    compounds = mentions.compounds.with_columns(
+        symbol=lexicon.find(mentions.compounds)
+    ).drop_nulls()
+    columns = ("node", "sentence", "document", "lemma", "pos", "symbol")
+    used = pl.concat([words.select(columns), compounds.select(columns)])
     title = mentions.sentences["title"].gather(used["sentence"])
     lemma = pl.col("lemma")
     titled = used.filter((lemma == title) | (lemma + "s" == title))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from folds.contexts import MAX_PREPOSITIONS, MAX_SYMBOLS
@@ -18,6 +19,9 @@ _STRICTNESS = 4
 # that it is likelier to be the name mistagged.
 _HOMONYM_COUNT = 10
 _HOMONYM_RATIO = 50
+_NEGATIVE_PREFIXES = {"a": "un in im il ir dis non anti", "v": "un dis de", "n": "dis non anti"}
+_MIN_STEM = 3
+_MIN_PENDING = 2_000_000
 
 _lemma, _pos, _count = pl.col("lemma"), pl.col("pos"), pl.col("count")
 
@@ -27,31 +31,64 @@ class Lexicon:
     symbols: pl.DataFrame  # lemma, pos, count: a symbol's number is its row
     words: int
 
-    def numbered(self) -> pl.DataFrame:
-        """The `symbol` of each lemma and part of speech. A name may go by its noun's."""
+    def index(self) -> "Index":
         table = self.symbols.select(*SPELLING, symbol=pl.int_range(pl.len()))
+        # A name that is not listed apart goes by the noun of its spelling.
         names = table.filter(_pos == "n").with_columns(pos=pl.lit(NAME_TAG))
-        return pl.concat([table, names.join(table, on=SPELLING, how="anti")])
+        both = pl.concat([table, names]).unique(SPELLING, keep="first")
+        both = both.select("symbol", digest=_digest(both)).sort("digest")
+        stems = _negated_stems(table.head(self.words))
+        return Index(self.words, both["digest"].to_numpy(), both["symbol"].to_numpy(), stems)
+
+
+@dataclass(frozen=True)
+class Index:
+    """A lexicon as each task needs it: small to send, and quick to search."""
+
+    words: int
+    digests: np.ndarray
+    symbols: np.ndarray
+    negated_stems: pl.DataFrame  # each `symbol` that negates a `stem`, as unhappy does happy
 
     def find(self, spellings: pl.DataFrame) -> pl.Series:
         """The symbol of each row of `spellings`, or null."""
-        found = spellings.select(SPELLING).join(
-            self.numbered(), on=SPELLING, how="left", maintain_order="left"
-        )
-        return found["symbol"]
+        known = pl.DataFrame({"digest": self.digests, "symbol": self.symbols})
+        asked = pl.DataFrame({"digest": _digest(spellings)})
+        return asked.join(known, on="digest", how="left", maintain_order="left")["symbol"]
+
+    def preposition_number(self, symbol: pl.Expr) -> pl.Expr:
+        """The `via` of a context for one of the commonest prepositions, and otherwise null."""
+        number = symbol - self.words + 1
+        return pl.when(number.is_between(1, MAX_PREPOSITIONS)).then(number)
+
+
+def _digest(spellings: pl.DataFrame) -> pl.Series:
+    return spellings["lemma"].hash(1) ^ spellings["pos"].hash(2)
+
+
+def _negated_stems(words: pl.DataFrame) -> pl.DataFrame:
+    stems = words.filter(_lemma.str.len_chars() >= _MIN_STEM).rename({"symbol": "stem"})
+    negated = [
+        stems.filter(_pos == pos).with_columns(lemma=prefix + _lemma)
+        for pos, prefixes in _NEGATIVE_PREFIXES.items()
+        for prefix in prefixes.split()
+    ]
+    full = stems.filter(_lemma.str.ends_with("ful"))
+    negated.append(full.with_columns(_lemma.str.replace("ful$", "less")))
+    return pl.concat(negated).join(words, on=SPELLING).select("symbol", "stem")
 
 
 def choose_symbols(tallies: Iterable[pl.DataFrame], min_frequency: float) -> Lexicon:
     """From each shard's `lemma`, `pos`, `count`, and `attested` (null but for a compound)."""
-    tally = pl.DataFrame()
+    parts: list[pl.DataFrame] = []
     for part in tallies:
-        tally = part if tally.is_empty() else pl.concat([tally, part])
-        if tally.n_chunks() > 16:
-            tally = _summed(tally)
-    tally = _summed(tally)
+        parts.append(part)
+        if sum(map(len, parts[1:])) > max(len(parts[0]), _MIN_PENDING):
+            parts = [_summed(pl.concat(parts))]
+    tally = _summed(pl.concat(parts))
     is_single = pl.col("attested").is_null()
     is_content = _pos.is_in([*CONTENT_TAGS, NAME_TAG, TOKEN_TAG])
-    least = min_frequency * tally.filter(is_single & is_content)["count"].sum()
+    least = min_frequency * int(tally.filter(is_single & is_content)["count"].sum())
 
     compounds = tally.filter(
         (_count >= least)
@@ -79,19 +116,12 @@ def choose_symbols(tallies: Iterable[pl.DataFrame], min_frequency: float) -> Lex
     return Lexicon(symbols.select(*SPELLING, "count"), int(symbols["word"].sum()))
 
 
-def preposition_number(symbol: pl.Expr, lexicon: Lexicon) -> pl.Expr:
-    """The `via` of a context for one of the commonest prepositions, and otherwise null."""
-    number = symbol - lexicon.words + 1
-    return pl.when(number.is_between(1, MAX_PREPOSITIONS)).then(number)
-
-
 def _summed(tally: pl.DataFrame) -> pl.DataFrame:
     is_compound = pl.col("attested").is_not_null().alias("compound")
     return (
         tally.group_by(*SPELLING, is_compound)
         .agg(_count.sum(), pl.col("attested").sum(), pl.col("titled").any())
         .select(*SPELLING, "count", pl.when("compound").then("attested"), "titled")
-        .rechunk()
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from funcsem.graphs.corpus import Shard
@@ -18,6 +19,13 @@ _lemma, _pos = pl.col("lemma"), pl.col("pos")
 
 def as_lemma(text: pl.Expr) -> pl.Expr:
     return text.str.to_lowercase().str.replace_all(r"[\s_]+", "+")
+
+
+def row_of(nodes: pl.Series, count: int) -> pl.Series:
+    """For each of `count` nodes, its first place in `nodes`, or null. Quicker than a join."""
+    rows = np.full(count, -1, np.int32)
+    rows[nodes.to_numpy()[::-1]] = np.arange(len(nodes))[::-1]
+    return pl.Series(rows).set(pl.Series(rows < 0), None)
 
 
 @dataclass(frozen=True)
@@ -43,8 +51,8 @@ class Mentions:
         """The stored nodes, with a name's spelling as its lemma, and `content` for a word."""
         nodes = self.stored.with_columns(node=pl.int_range(pl.len(), dtype=pl.Int32))
         words = content_words(nodes.with_columns(entity="node"))
-        words = words.select("node", "name", word="lemma")
-        return nodes.join(words, on="node", how="left", maintain_order="left").select(
+        words = words.select("name", word="lemma")[row_of(words["node"], nodes.height)]
+        return nodes.hstack(words).select(
             "node",
             "start",
             "end",
@@ -69,26 +77,28 @@ class Mentions:
         modifier a noun or an attributive -ing form, or the two are the document's title.
         """
         words = self.nodes.filter(pl.col("content") & (pl.col("start") >= 0))
-        before = words.select("sentence", start=pl.col("end") + 1, modifier="node")
-        heads = words.filter(_pos.is_in(["n", NAME_TAG])).select("node", "sentence", "start")
-        pairs = heads.join(before, on=("sentence", "start")).unique("node", keep="none")
-        head, modifier = self.nodes[pairs["node"]], self.nodes[pairs["modifier"]]
-        sentences = self.sentences[pairs["sentence"]]
-        written = sentences["text"].str.slice(
-            modifier["start"], modifier["end"] - modifier["start"]
+        words = words.sort(pl.col("sentence").cast(pl.Int64) * 2**31 + pl.col("start"))
+        modifier, head = words.head(-1), words.tail(-1)
+        adjacent = (
+            (head["sentence"] == modifier["sentence"])
+            & (head["start"] == modifier["end"] + 1)
+            & head["pos"].is_in(["n", NAME_TAG])
         )
-        subjects = self.facts.group_by(modifier="node").agg(subject=pl.col("arg1").min())
-        pairs = pairs.with_columns(
-            written=written.str.to_lowercase(),
+        modifier, head = modifier.filter(adjacent), head.filter(adjacent)
+        sentences = self.sentences[head["sentence"]]
+        length = modifier["end"] - modifier["start"]
+        facts = row_of(self.facts["node"], self.nodes.height).gather(modifier["node"])
+        pairs = head.with_columns(
+            written=sentences["text"].str.slice(modifier["start"], length).str.to_lowercase(),
             first=modifier["lemma"],
             first_pos=modifier["pos"],
-            last=head["lemma"],
-            common=head["pos"] == "n",
+            subject=self.facts["arg1"].gather(facts),
+            common=_pos == "n",
             title=sentences["title"],
-        ).join(subjects, on="modifier", how="left")
+        )
         is_participle = pl.col("written").str.contains(r"^\w+(ing|ed)$")
         first = pl.when(is_participle).then("written").otherwise("first")
-        lemma = pl.concat_str(first, "last", separator="+")
+        lemma = pl.concat_str(first, _lemma, separator="+")
         is_attributive = pl.col("written").str.ends_with("ing") & (
             pl.col("subject") == pl.col("node")
         )
@@ -96,6 +106,8 @@ class Mentions:
         looks_right = pl.col("common") & ((pl.col("first_pos") == "n") | is_attributive)
         return pairs.select(
             "node",
+            "sentence",
+            "document",
             lemma=lemma,
             pos=pl.lit("n"),
             attested=(titled | looks_right).fill_null(False),
@@ -104,7 +116,8 @@ class Mentions:
 
     def tally(self) -> pl.DataFrame:
         """How often each predicate and each possible compound occurs."""
-        used = self.nodes[self.facts["node"].unique()]
+        has_fact = row_of(self.facts["node"], self.nodes.height).is_not_null()
+        used = self.nodes.select("lemma", "pos").filter(has_fact)
         singles = used.group_by("lemma", "pos").agg(count=pl.len().cast(pl.Int64))
         compounds = self.compounds.group_by("lemma", "pos").agg(
             pl.len().cast(pl.Int64).alias("count"),

@@ -3,8 +3,9 @@
 import polars as pl
 
 from folds.contexts import NEIGHBOUR, OFFSETS, pack
-from folds.lexicon import TOKEN_TAG, Lexicon
-from folds.tuples import counted, of_word, summed
+from folds.lexicon import TOKEN_TAG, Index
+from folds.summing import summed
+from folds.tuples import counted, of_word
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.relations import content_words
 
@@ -27,7 +28,7 @@ def tally_tokens(shard: Shard) -> pl.DataFrame:
     return tally.with_columns(attested=pl.lit(None, pl.Int64), titled=False)
 
 
-def count_surface(shard: Shard, lexicon: Lexicon) -> pl.DataFrame:
+def count_surface(shard: Shard, lexicon: Index) -> pl.DataFrame:
     tokens = shard_tokens(shard)
     tokens = tokens.select("sentence", symbol=lexicon.find(tokens))
     parts = [

@@ -8,8 +8,8 @@ import polars as pl
 from folds.contexts import BLANK, pack
 from folds.entities import SLOTS
 from folds.settings import FoldsSettings
+from folds.summing import COUNTS, NO_SENTENCE
 
-COUNTS = ("positive", "negative", "affirmed_in", "denied_in")
 # A word that is true of every entity. Its vector is μ of equation 11.
 EVERYTHING = -1
 _via, _truth = pl.col("via"), pl.col("truth")
@@ -18,11 +18,12 @@ _via, _truth = pl.col("via"), pl.col("truth")
 def counted(truth: pl.Expr | float = 1.0, weight: pl.Expr | float = 1.0) -> list[pl.Expr]:
     """The columns `COUNTS` for something that the row's `sentence` says."""
     truth = truth if isinstance(truth, pl.Expr) else pl.lit(truth)
+    sentence, nowhere = pl.col("sentence").cast(pl.UInt32), pl.lit(NO_SENTENCE, pl.UInt32)
     return [
         (truth * weight).cast(pl.Float32).alias("positive"),
         ((1 - truth) * weight).cast(pl.Float32).alias("negative"),
-        pl.when(truth >= 0.5).then("sentence").cast(pl.UInt32).alias("affirmed_in"),
-        pl.when(truth < 0.5).then("sentence").cast(pl.UInt32).alias("denied_in"),
+        pl.when(truth >= 0.5).then(sentence).otherwise(nowhere).alias("affirmed_in"),
+        pl.when(truth < 0.5).then(sentence).otherwise(nowhere).alias("denied_in"),
     ]
 
 
@@ -30,12 +31,6 @@ def of_word(word: pl.Expr | str, context: pl.Expr, counts: list[pl.Expr]) -> lis
     """The columns of a table of words' counts."""
     word = pl.col(word) if isinstance(word, str) else word
     return [word.cast(pl.Int32).alias("word"), context.alias("context"), *counts]
-
-
-def summed(tuples: pl.DataFrame, holder: str = "word") -> pl.DataFrame:
-    return tuples.group_by(holder, "context").agg(
-        pl.col("positive", "negative").sum(), pl.col("affirmed_in", "denied_in").min()
-    )
 
 
 def shared_out(shares: pl.DataFrame, tuples: pl.DataFrame) -> pl.DataFrame:

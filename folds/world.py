@@ -7,10 +7,11 @@ import polars as pl
 from folds.contexts import is_local, pack
 from folds.entities import describe_nodes, shard_atoms
 from folds.lexical import lexical_tuples
-from folds.lexicon import Lexicon
+from folds.lexicon import Index
 from folds.mentions import Mentions
 from folds.settings import FoldsSettings
-from folds.tuples import COUNTS, EVERYTHING, entity_tuples, shared_out, summed
+from folds.summing import COUNTS, summed
+from folds.tuples import EVERYTHING, entity_tuples, shared_out
 from folds.universals import Applied, apply_universals
 
 _word, _degree, _share = pl.col("word"), pl.col("degree"), pl.col("share")
@@ -35,7 +36,7 @@ class Counts(NamedTuple):
 
 
 def count_world(
-    mentions: Mentions, lexicon: Lexicon, settings: FoldsSettings, first_node: int
+    mentions: Mentions, lexicon: Index, settings: FoldsSettings, first_node: int
 ) -> Counts:
     nodes = describe_nodes(mentions, lexicon, settings, first_node)
     atoms = shard_atoms(mentions, nodes, lexicon, settings)
@@ -62,7 +63,7 @@ def _noun_of(trait: pl.Expr) -> pl.Expr:
     return pl.when(trait % _WORD_STEP == pack(0, 0)).then(trait // _WORD_STEP).cast(pl.Int32)
 
 
-def _predicated(applied: Applied, lexicon: Lexicon) -> pl.DataFrame:
+def _predicated(applied: Applied, lexicon: Index) -> pl.DataFrame:
     """The positive and negative count of each word for each entity."""
     unary = applied.tuples.filter("trait").select(
         "holder", "positive", "negative", word=_noun_of(pl.col("context"))
