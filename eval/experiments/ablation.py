@@ -1,33 +1,28 @@
 """Training and scoring every cell of a grid, and ending in one table of effects."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from eval.evaluation import evaluate
 from eval.experiments import stages
 from eval.experiments.ablation_results import Ablation
 from eval.experiments.cells import Cell, Training, baseline_values, make_cells
-from eval.experiments.effects import Scores, effect_rows
-from eval.experiments.experiment import Experiment, Source, load_experiment
+from eval.experiments.effects import Trial, effect_rows
+from eval.experiments.experiment import Source, blaming, load_experiment
 from eval.experiments.plan import check_corpus, find_benchmarks, make_corpus
+from eval.experiments.scores import held_out_likelihood, save_scores, score, stored_scores
 from eval.folder import output_folder
-from eval.outcome import Benchmark
+from eval.outcome import ALL, DEFAULT, Benchmark
 from eval.provenance import benchmark_record
 from eval.results import REPORT, RESULTS
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
-from funcsem.loading import load
-from funcsem.model import Model
 from funcsem.parallel import map_tasks
 from funcsem.progress import notice
 from funcsem.storage import MANIFEST, versions
 from training.preset import Preset
-
-_LOG, _HELD_OUT = "log.jsonl", "held_out_log_likelihood"
 
 
 @dataclass(frozen=True)
@@ -40,32 +35,36 @@ class _Task:
     corpus: Corpus | None = None
 
 
-def _held_out(model: Model) -> float | None:
-    if model.stored is None or _LOG not in model.stored:
-        return None
-    log = map(json.loads, model.stored.file(_LOG).read_bytes().splitlines())
-    return [None, *(entry[_HELD_OUT] for entry in log if _HELD_OUT in entry)][-1]
+@dataclass(frozen=True)
+class _Bench:
+    """What every task shares."""
 
+    benchmarks: list[Benchmark]
+    described: list[Any]
+    store: Path
+    workers: int | None
 
-def _train_and_score(task: _Task, benchmarks: Sequence[Benchmark], workers: int | None) -> Scores:
-    if isinstance(task.training.entrant, Preset) and task.corpus:
-        stages.train_if_needed(task.training.entrant, task.corpus, task.path, workers)
-    model = load(task.path)
-    outcomes = evaluate(model, benchmarks, methods=task.methods).outcomes
-    slim = {key[1:]: replace(outcome, examples=[]) for key, outcome in outcomes.items()}
-    return Scores(slim, _held_out(model))
+    def _trial(self, task: _Task) -> Trial:
+        if isinstance(task.training.entrant, Preset) and task.corpus:
+            stages.train_if_changed(task.training.entrant, task.corpus, task.path, self.workers)
+        recipe = stages.scoring_recipe([task.path], self.described, task.methods)
+        scores = stored_scores(self.store / task.training.key, recipe)
+        stored = {line.benchmark for line in scores}
+        if unscored := [b for b in self.benchmarks if b.name not in stored]:
+            offered = {m for b in unscored for m in (DEFAULT, ALL, *getattr(b, "methods", ()))}
+            methods = [m for m in task.methods if m.partition(":")[0] in offered]
+            scores |= stages.contained(partial(score, task.path, unscored, methods), task.corpus)
+            save_scores(scores, self.store / task.training.key, recipe)
+        order = [benchmark.name for benchmark in self.benchmarks]
+        scores = dict(sorted(scores.items(), key=lambda item: order.index(item[0].benchmark)))
+        return Trial(scores, held_out_likelihood(task.path))
 
-
-def _cause(error: Exception) -> str:
-    return str(error) if isinstance(error, FuncsemError) else f"{type(error).__name__}: {error}"
-
-
-def _attempt(benchmarks: Sequence[Benchmark], workers: int | None, task: _Task) -> Scores | str:
-    """The scores, or why there are none. No failure of one model may stop the others."""
-    try:
-        return stages.contained(partial(_train_and_score, task, benchmarks, workers), task.corpus)
-    except Exception as error:
-        return _cause(error)
+    def attempt(self, task: _Task) -> Trial | str:
+        """The scores, or why there are none. No failure of one model may stop the others."""
+        try:
+            return self._trial(task)
+        except Exception as error:
+            return str(error) if isinstance(error, FuncsemError) else repr(error)
 
 
 def _tasks(cells: Sequence[Cell], out: Path) -> dict[str, _Task]:
@@ -78,27 +77,22 @@ def _tasks(cells: Sequence[Cell], out: Path) -> dict[str, _Task]:
 
 
 def _with_corpora(
-    tasks: Mapping[str, _Task],
-    experiment: Experiment,
-    out: Path,
-    workers: int | None,
-    scheduler: str | None,
-) -> Iterator[_Task | str]:
+    tasks: Mapping[str, _Task], read: Callable[[dict[str, Any], Path], Corpus], out: Path
+) -> dict[str, _Task | str]:
     """Each task with its corpus, which is read once, or else why that could not be read."""
     corpora: dict[str, Corpus | str] = {}
-    for task in tasks.values():
-        key, reading = task.training.corpus_key, task.training.reading
+    prepared: dict[str, _Task | str] = dict(tasks)
+    for key, task in tasks.items():
         if isinstance(task.training.entrant, Path):
-            yield task
             continue
-        if key not in corpora:
+        if (name := task.training.corpus_key) not in corpora:
             try:
-                path = out / "corpora" / key
-                corpora[key] = make_corpus(experiment, reading, path, workers, scheduler)
+                corpora[name] = read(task.training.reading, out / "corpora" / name)
             except FuncsemError as error:
-                corpora[key] = str(error)
-        corpus = corpora[key]
-        yield corpus if isinstance(corpus, str) else replace(task, corpus=corpus)
+                corpora[name] = str(error)
+        corpus = corpora[name]
+        prepared[key] = corpus if isinstance(corpus, str) else replace(task, corpus=corpus)
+    return prepared
 
 
 def _outline(cells: Sequence[Cell], out: Path) -> list[dict[str, Any]]:
@@ -116,18 +110,17 @@ def _outline(cells: Sequence[Cell], out: Path) -> list[dict[str, Any]]:
     ]
 
 
-def _recipe(
-    experiment: Experiment, benchmarks: Sequence[Benchmark], tasks: Sequence[_Task], design: Any
-) -> str:
-    """Empty while any model is still to be trained."""
-    for task in tasks:
-        preset = task.training.entrant
-        if isinstance(preset, Preset) and not (
-            task.corpus and stages.is_trained(preset, task.corpus, task.path)
-        ):
-            return ""
-    models = [[stages.model_identity(task.path), task.methods] for task in tasks]
-    return stages.scoring_recipe(experiment, benchmarks, models, design)
+def _try_all(
+    tasks: Mapping[str, _Task | str], bench: _Bench, at_once: int, scheduler: str | None
+) -> dict[str, Trial | str]:
+    ready = {key: task for key, task in tasks.items() if isinstance(task, _Task)}
+    answers: dict[str, Trial | str] = {k: c for k, c in tasks.items() if isinstance(c, str)}
+    attempts = map_tasks(bench.attempt, ready.values(), workers=at_once, scheduler=scheduler)
+    for key, answer in zip(ready, attempts, strict=True):
+        answers[key] = answer
+        verdict = f"failed: {answer}" if isinstance(answer, str) else "is scored"
+        notice(f"[{len(answers)}/{len(tasks)}] {key} {verdict}")
+    return answers
 
 
 def ablate(
@@ -153,54 +146,41 @@ def ablate(
     """
     keys = {"corpus": corpus, "models": models, "benchmarks": on, "methods": methods}
     experiment = load_experiment(grid, settings, vary=vary, seeds=seeds, **keys)
-    cells, out = make_cells(experiment), Path(out).absolute()
+    with blaming(grid):
+        cells = make_cells(experiment)
+        benchmarks = find_benchmarks(experiment, [m for cell in cells for m in cell.methods])
+    if len({benchmark.name for benchmark in benchmarks}) < len(benchmarks):
+        raise FuncsemError("Two benchmarks have the same name. Rename one of their files.")
+    out = Path(out).absolute()
     tasks = _tasks(cells, out)
     if any(isinstance(task.training.entrant, Preset) for task in tasks.values()):
         check_corpus(experiment, out)
-    benchmarks = find_benchmarks(experiment, [m for cell in cells for m in cell.methods])
-    ablation = Ablation(experiment.title, _outline(cells, out), baseline_values(experiment))
+    title = experiment.title or f"Ablation on {experiment.corpus_name}"
+    ablation = Ablation(title, _outline(cells, out), baseline_values(experiment))
     if dry_run:
         return ablation
 
     with output_folder(out) as folder:
         folder.check([RESULTS, REPORT])
-        prepared = dict(
-            zip(tasks, _with_corpora(tasks, experiment, out, workers, scheduler), strict=True)
-        )
-        failed = {key: cause for key, cause in prepared.items() if isinstance(cause, str)}
-        ready = {key: task for key, task in prepared.items() if isinstance(task, _Task)}
-        design = [[cell.title, cell.methods, cell.trainings[0].key] for cell in cells]
-        recipe = partial(_recipe, experiment, benchmarks, list(ready.values()), design)
-        if not failed and stages.is_scored(folder, recipe()):
-            notice("Nothing has changed since the last run.")
-            return Ablation.load(out / RESULTS)
-
-        at_once = workers or 1
-        attempt = partial(_attempt, benchmarks, 1 if workers else None)
-        answers = map_tasks(attempt, ready.values(), workers=at_once, scheduler=scheduler)
-        scores = {}
-        for number, (key, answer) in enumerate(zip(ready, answers, strict=True), 1):
-            if isinstance(answer, str):
-                failed[key] = answer
-            else:
-                scores[key] = answer
-            notice(f"[{number}/{len(ready)}] {key} {'failed' if key in failed else 'is scored'}")
-        if not scores:
-            raise FuncsemError(f"Every cell failed. The first: {next(iter(failed.values()))}")
-
+        read = partial(make_corpus, experiment, workers=workers, scheduler=scheduler)
+        described = stages.describe_benchmarks(experiment, benchmarks)
+        bench = _Bench(benchmarks, described, out / "scores", 1 if workers else None)
+        answers = _try_all(_with_corpora(tasks, read, out), bench, workers or 1, scheduler)
+        trials = {key: trial for key, trial in answers.items() if isinstance(trial, Trial)}
+        if not trials:
+            raise FuncsemError(f"Every cell failed. The first: {next(iter(answers.values()))}")
         ablation = replace(
             ablation,
             cells=_outline(cells, out),
-            rows=effect_rows(cells, scores),
+            rows=effect_rows(cells, trials),
             failures=[
-                {"cell": cell.title, "folder": training.key, "cause": failed[training.key]}
+                {"cell": cell.title, "folder": training.key, "cause": answers[training.key]}
                 for cell in cells
                 for training in cell.trainings
-                if training.key in failed
+                if training.key not in trials
             ],
             benchmarks={benchmark.name: benchmark_record(benchmark) for benchmark in benchmarks},
             versions=versions(),
         )
         folder.write_all(ablation.files(experiment.notice), clearing=["tables", "plots"])
-        stages.record_scoring(folder, "" if failed else recipe())
     return ablation

@@ -18,7 +18,7 @@ _TEMPLATE = Path(__file__).with_name("ablation.html")
 
 
 def _effect(row: Record) -> Score:
-    clear = row["p"] is not None and row["p"] < _LEVEL
+    clear = row["p_holm"] is not None and row["p_holm"] < _LEVEL
     return Score(row["effect"], row["effect_low"], row["effect_high"], clear)
 
 
@@ -38,11 +38,6 @@ class Ablation:
     failures: list[Record] = field(default_factory=list)
     benchmarks: dict[str, Record] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def load(cls, path: str | Path) -> "Ablation":
-        content = json.loads(Path(path).read_bytes())
-        return cls(**{name: part for name, part in content.items() if name != "format"})
 
     @property
     def _headings(self) -> list[str]:
@@ -71,7 +66,7 @@ class Ablation:
         caption = (
             f"{self.title}. An effect is the change from the baseline on the items that both "
             "cover, with a 95% interval over items and seeds; sd is between seeds, and p is "
-            "Holm-adjusted within a benchmark."
+            "Holm-adjusted within a benchmark (bold where below 0.05)."
         )
         caption += f" Baseline: {spell(self.baseline)}." if self.baseline else ""
         columns = ["benchmark", *self._headings, "score", "sd", "effect", "p", "seeds"]

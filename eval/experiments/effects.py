@@ -14,9 +14,11 @@ HELD_OUT = Line("held-out", DEFAULT, "log-likelihood")
 _NO_ITEM_NOISE = 10**9
 
 
-class Scores(NamedTuple):
-    outcomes: dict[tuple[str, str, str], Outcome]  # by benchmark, method and metric
-    held_out: float | None  # the last in the training log
+class Trial(NamedTuple):
+    """One trained model's results."""
+
+    outcomes: dict[Line, Outcome]
+    held_out: float | None
 
 
 def _exact(values: Sequence[float], known: bool = True) -> list[Resampled]:
@@ -48,14 +50,14 @@ def _on_items(own: Sequence[Outcome], baseline: Sequence[Outcome]) -> Record:
     return record
 
 
-def _on_held_out(own: Sequence[Scores], baseline: Sequence[Scores]) -> Record:
+def _on_held_out(own: Sequence[Trial], baseline: Sequence[Trial]) -> Record:
     changed, unchanged = ([s.held_out for s in side if s.held_out] for side in (own, baseline))
     runs = _exact(changed, len(changed) > 1)
     return _score(runs) | (_effect(runs, _exact(unchanged)) if unchanged else {})
 
 
-def _lines(cell: Cell, base: Cell, scores: Mapping[str, Scores]) -> Iterator[tuple[Line, Record]]:
-    own, baseline = ([scores[t.key] for t in c.trainings if t.key in scores] for c in (cell, base))
+def _lines(cell: Cell, base: Cell, trials: Mapping[str, Trial]) -> Iterator[tuple[Line, Record]]:
+    own, baseline = ([trials[t.key] for t in c.trainings if t.key in trials] for c in (cell, base))
     if not own:
         return
     baseline = [] if cell is base else baseline
@@ -73,14 +75,14 @@ def _lines(cell: Cell, base: Cell, scores: Mapping[str, Scores]) -> Iterator[tup
         yield HELD_OUT, _on_held_out(own, baseline)
 
 
-def effect_rows(cells: Sequence[Cell], scores: Mapping[str, Scores]) -> list[Record]:
+def effect_rows(cells: Sequence[Cell], trials: Mapping[str, Trial]) -> list[Record]:
     """A row for each cell and metric. `p_holm` allows for all the changes tested on that metric."""
     baselines = {(cell.model, cell.condition): cell for cell in cells if cell.label == BASELINE}
     by_line: dict[Line, list[Record]] = {}
     for cell in cells:
         heading = {"model": cell.model, "condition": cell.condition, "change": cell.label}
         blank = dict.fromkeys(("covered", "total", "effect", "effect_low", "effect_high", "p"))
-        for line, record in _lines(cell, baselines[cell.model, cell.condition], scores):
+        for line, record in _lines(cell, baselines[cell.model, cell.condition], trials):
             row = heading | line._asdict() | blank | record | {"settings": cell.changes}
             by_line.setdefault(line, []).append(row)
     for rows in by_line.values():

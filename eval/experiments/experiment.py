@@ -2,7 +2,8 @@
 
 import glob
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,6 +14,7 @@ from eval.datasets.catalogue import CORPORA
 from eval.experiments import sample
 from eval.outcome import DEFAULT
 from funcsem.errors import FuncsemError, unknown_name
+from funcsem.graphs.corpus import Corpus
 from funcsem.settings import Settings, read_toml
 from training.preset import preset_names
 
@@ -21,6 +23,9 @@ CORPUS_NAMES = (*CORPORA, sample.NAME)
 READER = "read"
 _KIND = re.compile(r"(\w{2,}:)?(.*)", re.DOTALL)  # a benchmark file may be written `pairs:FILE`
 _PATH_SETTINGS = ("read.spacy_model", "read.grammar", "read.ace")
+# Replacing a key of the file also empties what went with it.
+_OUTDATES: dict[str, tuple[str, Any]] = {"vary": ("variants", {}), "corpus": ("notice", "")}
+_FAULTY = re.compile(r"(?:called '|Setting )([\w.-]+)")  # as `unknown_name` and `describe` put it
 
 Source = str | Path | Mapping[str, Any]
 
@@ -56,7 +61,7 @@ Levels = Annotated[dict[str, Annotated[Items, Field(min_length=1)]], BeforeValid
 class Experiment(Settings):
     """The keys of an experiment file. The defaults are what a bare folder of text gets."""
 
-    title: str = "Models side by side"
+    title: str = ""
     notice: str = ""
     corpus: Items = Field(default=[])
     format: str = ""
@@ -80,6 +85,18 @@ class Experiment(Settings):
         if isinstance(seeds, int) and not 1 <= seeds <= 100:
             raise ValueError("give from 1 to 100 seeds, or a list of them")
         return list(range(seeds)) if isinstance(seeds, int) else seeds
+
+    @field_validator("corpus")
+    @classmethod
+    def _paths(cls, entries: list[Any]) -> list[Any]:
+        if not all(isinstance(entry, str | Path | Corpus) for entry in entries):
+            raise ValueError("give a name or a path, in quotes")
+        return [entry.path if isinstance(entry, Corpus) else entry for entry in entries]
+
+    @property
+    def corpus_name(self) -> str:
+        names = [Path(entry).absolute().name for entry in self.corpus] or ["other corpora"]
+        return names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
 
     @property
     def all_methods(self) -> list[str]:
@@ -130,19 +147,33 @@ def _beside(folder: Path, experiment: Experiment) -> Experiment:
     )
 
 
+@contextmanager
+def blaming(source: Source, always: bool = False) -> Iterator[None]:
+    """Put the file and line before an error about a name that is written in the user's file."""
+    try:
+        yield
+    except FuncsemError as error:
+        if not str(source).lower().endswith(".toml"):
+            raise
+        lines = Path(str(source)).read_text(encoding="utf-8-sig").splitlines()
+        for name in _FAULTY.findall(str(error))[:1]:
+            for number, line in enumerate(lines, 1):
+                if re.match(rf"[^#]*(?<![\w-]){re.escape(name)}(?![\w-])", line):
+                    raise FuncsemError(f"{source}, line {number}: {error}") from None
+        raise FuncsemError(f"{source}: {error}" if always else str(error)) from None
+
+
 def _open(source: Source) -> Experiment:
     if isinstance(source, Mapping):
         return Experiment().updated(source)
     path = BUILT_IN[source] if isinstance(source, str) and source in BUILT_IN else Path(source)
     if path.suffix.lower() == ".toml":
         content = read_toml(path)
-        try:
+        with blaming(path, always=True):
             return _beside(path.absolute().parent, Experiment().updated(content))
-        except FuncsemError as error:
-            raise FuncsemError(f"{path}: {error}") from None
     if not (path.exists() or re.search(r"[./\\*?]", str(source))):
         raise unknown_name("built-in experiment, file or folder", str(source), BUILT_IN)
-    return Experiment(corpus=[path], title=f"Models trained on {path.absolute().name}")
+    return Experiment(corpus=[path])
 
 
 def load_experiment(
@@ -156,7 +187,8 @@ def load_experiment(
     changes = dotted(settings or {})
     keys = {key: value for key, value in keys.items() if value is not None}
     keys |= {key: changes.pop(key) for key in list(changes) if not target_of(key)}
-    experiment = written.updated(({"variants": {}} if "vary" in keys else {}) | keys)
+    outdated = {part: empty for key, (part, empty) in _OUTDATES.items() if key in keys}
+    experiment = written.updated(outdated | keys)
     dropped = [model for model in written.models if model not in experiment.models]
     experiment = experiment.without_settings_of({model_name(model) for model in dropped})
     return experiment.updated({"settings": experiment.settings | changes})

@@ -15,7 +15,7 @@ from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.inputs import find
 from funcsem.graphs.reading import ReadSettings, read
-from funcsem.storage import MANIFEST, Stored
+from funcsem.storage import Stored
 from training.preset import Preset, find_preset, preset_names
 
 Entrant = Preset | Path  # a model to train, or one that is trained already
@@ -32,9 +32,10 @@ def stored_corpus(experiment: Experiment) -> Corpus | None:
     """The corpus, if it is one that `funcsem read` has made already."""
     if len(experiment.corpus) != 1 or (given := experiment.corpus[0]) in CORPUS_NAMES:
         return None
-    if isinstance(given, Corpus):
-        return given
-    return Corpus(given) if (Path(given) / MANIFEST).is_file() else None
+    try:
+        return Corpus(given)
+    except FuncsemError:
+        return None
 
 
 def check_corpus(experiment: Experiment, out: str | Path) -> None:
@@ -118,7 +119,7 @@ def make_plan(experiment: Experiment, changes: Mapping[str, Any] | None = None) 
     """The plan under the experiment's own settings and then `changes`."""
     names = [model_name(entry) for entry in experiment.models]
     for name in names:
-        if names.count(name) > 1 or name == READER:
+        if names.count(name) > 1 or name in (READER, *METHODS):
             raise FuncsemError(f"The name {name!r} is taken. Each model needs its own.")
     methods = experiment.all_methods
     tables: dict[str, dict[str, Any]] = {target: {} for target in (*METHODS, READER, *names)}

@@ -1,20 +1,35 @@
 """Read, train, evaluate and report, redoing only what has changed."""
 
+import zlib
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from eval.evaluation import evaluate
 from eval.experiments import stages
-from eval.experiments.experiment import Source, load_experiment
+from eval.experiments.experiment import Source, blaming, load_experiment
 from eval.experiments.plan import check_corpus, find_benchmarks, make_corpus, make_plan, over_seeds
-from eval.folder import output_folder
+from eval.folder import Folder, output_folder
 from eval.results import REPORT, RESULTS, Results
 from funcsem.errors import FuncsemError
 from funcsem.loading import load
 from funcsem.progress import notice
+from funcsem.storage import fingerprint
 from training.preset import Preset
+
+_RECEIPT = ".funcsem-reported"
+_OUTPUTS = (RESULTS, REPORT, "tables/*.*", "plots/*.*")
+
+
+def _receipt(folder: Folder, recipe: str) -> str:
+    """Ties the recipe to the files beside it, which may since have been replaced or deleted."""
+    kept = [path for pattern in _OUTPUTS for path in sorted(folder.path.glob(pattern))]
+    return fingerprint([recipe, {path.name: zlib.crc32(path.read_bytes()) for path in kept}])
+
+
+def _is_reported(folder: Folder, recipe: str) -> bool:
+    path = folder.path / _RECEIPT
+    return path.is_file() and path.read_bytes() == _receipt(folder, recipe).encode()
 
 
 def run(
@@ -47,7 +62,9 @@ def run(
     )
     if chosen.vary or chosen.variants or chosen.across:
         raise FuncsemError("This experiment varies settings. Run it with `funcsem ablate`.")
-    plan = make_plan(chosen)
+    with blaming(experiment):
+        plan = make_plan(chosen)
+        benchmarks = find_benchmarks(chosen, plan.methods)
     entrants = {
         f"{name}-seed{seed}" if place else name: copy
         for name, entrant in plan.models.items()
@@ -56,7 +73,6 @@ def run(
     presets = {name: entrant for name, entrant in entrants.items() if isinstance(entrant, Preset)}
     if presets:
         check_corpus(chosen, out)
-    benchmarks = find_benchmarks(chosen, plan.methods)
 
     with output_folder(out) as folder:
         folder.check([RESULTS, REPORT])
@@ -71,25 +87,17 @@ def run(
             read = make_corpus(chosen, plan.reading, folder.path / "corpus", workers, scheduler)
         for name, preset in presets.items():
             try:
-                if not stages.is_trained(preset, read, paths[name]):
-                    job = (preset, read, paths[name], workers, scheduler)
-                    stages.contained(partial(stages.train_if_needed, *job), read)
+                stages.train_if_changed(preset, read, paths[name], workers, scheduler)
             except FuncsemError as error:
                 raise FuncsemError(f"{name}: {error}") from None
 
-        identities = [[name, stages.model_identity(path)] for name, path in paths.items()]
-        recipe = stages.scoring_recipe(chosen, benchmarks, identities, plan.methods)
-        if stages.is_scored(folder, recipe):
+        title = chosen.title or f"Models trained on {chosen.corpus_name}"
+        shown: dict[str, Any] = {"words": chosen.words, "title": title, "notice": chosen.notice}
+        described = stages.describe_benchmarks(chosen, benchmarks)
+        recipe = stages.scoring_recipe(paths.values(), described, [*paths], plan.methods, shown)
+        if recipe and _is_reported(folder, recipe):
             notice("Nothing has changed since the last run.")
             return Results.load(folder.path / RESULTS)
-        results = evaluate(
-            paths,
-            benchmarks,
-            folder,
-            methods=plan.methods,
-            words=chosen.words,
-            title=chosen.title,
-            notice=chosen.notice or None,
-        )
-        stages.record_scoring(folder, recipe)
+        results = evaluate(paths, benchmarks, folder, methods=plan.methods, **shown)
+        folder.write(_RECEIPT, _receipt(folder, recipe))
     return results

@@ -1,14 +1,13 @@
 """What `run` and `ablate` share: doing a stage only if what it depends on has changed."""
 
 import threading
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from eval.experiments.experiment import Experiment
 from eval.experiments.isolation import apart
-from eval.folder import Folder
 from eval.outcome import Benchmark
 from eval.provenance import benchmark_record
 from funcsem.graphs.corpus import Corpus
@@ -19,8 +18,6 @@ from training.trainer import describe_training, train
 
 Result = TypeVar("Result")
 
-_RECEIPT = ".funcsem-scored"
-_OUTPUTS = ("results.json", "report.html", "tables/*.*", "plots/*.*")
 _SMALL_CORPUS = 20_000  # sentences
 
 
@@ -32,47 +29,38 @@ def contained(stage: Callable[[], Result], corpus: Corpus | None) -> Result:
     return stage() if here else apart(stage)
 
 
-def is_trained(preset: Preset, corpus: Corpus, path: Path) -> bool:
-    """Never for a preset made in a script or a notebook, whose code may have been edited."""
-    recipe = fingerprint(describe_training(preset, corpus))
-    return preset.name in preset_names() and is_current(path, "model", recipe)
+def _train(*arguments: Any, **options: Any) -> None:
+    """The model stays on disk, and is not sent back."""
+    train(*arguments, **options)
 
 
-def train_if_needed(
+def train_if_changed(
     preset: Preset, corpus: Corpus, path: Path, workers: int | None, scheduler: str | None = None
 ) -> None:
-    if not is_trained(preset, corpus, path):
+    """A preset made in a script or a notebook is always trained: its code may have been edited."""
+    recipe = fingerprint(describe_training(preset, corpus))
+    if not (preset.name in preset_names() and is_current(path, "model", recipe)):
         notice(f"Training {path.name}")
-        train(preset, corpus, path, workers=workers, scheduler=scheduler)
+        contained(
+            partial(_train, preset, corpus, path, workers=workers, scheduler=scheduler), corpus
+        )
 
 
-def model_identity(path: Path) -> Any:
-    if path.is_file():
-        return [str(path), path.stat().st_size, path.stat().st_mtime_ns]
-    stored = Stored.open(path, "model")
+def _identity(model: Path) -> Any:
+    if model.is_file():
+        return [str(model), model.stat().st_size, model.stat().st_mtime_ns]
+    stored = Stored.open(model, "model")
     return [stored.checksum, stored.manifest["recipe"]]
 
 
-def scoring_recipe(experiment: Experiment, benchmarks: Sequence[Benchmark], *parts: Any) -> str:
-    """The digest of all that decides the results; empty if a benchmark is the caller's own code."""
+def describe_benchmarks(experiment: Experiment, benchmarks: Sequence[Benchmark]) -> list[Any]:
+    """What decides their scores. Empty if one is the caller's own object, which may be edited."""
     if not all(isinstance(entry, str | Path) for entry in experiment.benchmarks):
-        return ""
-    described = [[b.name, type(b).__name__, benchmark_record(b)] for b in benchmarks]
-    shown = [experiment.title, experiment.notice, experiment.words]
-    return fingerprint([described, shown, versions(), *parts])
+        return []
+    return [[b.name, type(b).__name__, benchmark_record(b)] for b in benchmarks]
 
 
-def _receipt(folder: Folder, recipe: str) -> str:
-    """Ties the recipe to the files beside it, which may since have been replaced or deleted."""
-    kept = [path for pattern in _OUTPUTS for path in sorted(folder.path.glob(pattern))]
-    return fingerprint([recipe, {path.name: zlib.crc32(path.read_bytes()) for path in kept}])
-
-
-def is_scored(folder: Folder, recipe: str) -> bool:
-    if not (recipe and folder.is_ours(_RECEIPT)):
-        return False
-    return (folder.path / _RECEIPT).read_text(encoding="utf-8") == _receipt(folder, recipe)
-
-
-def record_scoring(folder: Folder, recipe: str) -> None:
-    folder.write(_RECEIPT, _receipt(folder, recipe))
+def scoring_recipe(models: Iterable[Path], described: list[Any], *others: Any) -> str:
+    """The digest of all that decides the scores; empty if that cannot be known."""
+    identities = [_identity(model) for model in models]
+    return fingerprint([identities, described, versions(), *others]) if described else ""

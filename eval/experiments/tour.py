@@ -48,7 +48,7 @@ class Tour:
 def demo(out: str | Path = DEFAULT_OUT) -> Tour:
     """Read the sample, train on it and write a report, with no network and no parser."""
     out = Path(out)
-    results = run(sample.NAME, out, workers=1)
+    results = run(sample.NAME, out, {"title": "A tour of funcsem"}, workers=1)
     models = {name: load(out / "models" / name) for name in _MODELS}
     neighbours = {
         word: {

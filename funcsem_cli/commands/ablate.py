@@ -71,4 +71,4 @@ def command(
     if not dry_run:
         notice(f"The report is {out / 'report.html'}, and the table is in {out / 'tables'}")
     if ablation.failures:
-        raise FuncsemError("Some cells failed. Run the command again to retry only those.")
+        raise FuncsemError("Some cells failed. Run the command again to retry them.")
