@@ -10,6 +10,7 @@ from functools import wraps
 from typing import Any, NamedTuple, ParamSpec
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -130,6 +131,11 @@ def _short(label: str, length: int = 40) -> str:
     return label if len(label) <= length else f"{label[: length - 1]}…"
 
 
+def _floats(score: Score) -> np.ndarray:
+    """The value and its bounds, with NaN, which is not drawn, for those that are absent."""
+    return np.array(score[:3], dtype=float)
+
+
 def _dot(axes: Axes, x: Any, y: Any, shade: str, hollow: bool) -> None:
     face, shape = ("white", "D") if hollow else (shade, "o")
     axes.plot(x, y, shape, color=shade, markerfacecolor=face, markersize=4.5 if hollow else 5.5)
@@ -145,8 +151,7 @@ def interval_plot(panels: Mapping[str, Sequence[Mark]], reference: float | None 
         for label, score, shade, hollow in marks:
             if is_number(score.value):
                 place = labels.index(label)
-                if is_number(score.low):
-                    axes.plot(score[1:3], [place, place], color=shade, linewidth=2, alpha=0.45)
+                axes.plot(_floats(score)[1:], [place, place], color=shade, linewidth=2, alpha=0.45)
                 _dot(axes, score.value, place, shade, hollow)
                 where = axes.get_yaxis_transform()
                 axes.text(1.02, place, number(score.value), va="center", size=8, transform=where)
@@ -175,10 +180,11 @@ def curve_plot(panels: Mapping[str, Sequence[Curve]], x_label: str) -> Figure:
 def _label_points(axes: Axes, points: Sequence[Point]) -> None:
     """Put each label at the nearest height that is free, with a leader line if that is far."""
     scale = 72 / axes.figure.dpi
-    spots = [axes.transData.transform((p.x.value, p.y.value)) * scale for p in points]
+    places = [(_floats(point.x)[0], _floats(point.y)[0]) for point in points]
+    spots = [axes.transData.transform(place) * scale for place in places]
     taken = [(x - 3, x + 3, y) for x, y in spots]
-    edges = axes.get_window_extent().extents * scale
-    for point, (x, y) in zip(points, spots, strict=True):
+    edges = np.array(axes.get_window_extent().extents) * scale
+    for point, place, (x, y) in zip(points, places, spots, strict=True):
         label = _short(point.label, 28)
         width = 4.6 * len(label)
         choices = [
@@ -199,7 +205,7 @@ def _label_points(axes: Axes, points: Sequence[Point]) -> None:
         leader = {"arrowstyle": "-", "color": "#c3c9cf", "linewidth": 0.5, "shrinkA": 0}
         axes.annotate(
             label,
-            (point.x.value or 0, point.y.value or 0),
+            place,
             (6 if start > x else -6, lift),
             textcoords="offset points",
             ha="left" if start > x else "right",
@@ -217,13 +223,13 @@ def scatter_plot(
     """Labelled points with their intervals, or with `origin`, with rays from it."""
     figure, all_axes = _panels(list(panels), 2, 4.2 if len(panels) == 1 else 3.4)
     for axes, points in zip(all_axes, panels.values(), strict=True):
-        for _, x, y, shade, hollow in points:
-            faint: dict[str, Any] = {"color": shade, "linewidth": 1, "alpha": 0.22}
+        for point in points:
+            (x, *across), (y, *up) = _floats(point.x), _floats(point.y)
+            faint: dict[str, Any] = {"color": point.colour, "linewidth": 1, "alpha": 0.22}
             if origin:
-                axes.plot([0, x.value], [0, y.value], **faint)
-            if is_number(x.low) and is_number(y.low):
-                axes.plot(x[1:3], [y.value] * 2, [x.value] * 2, y[1:3], **faint)
-            _dot(axes, x.value, y.value, shade, hollow)
+                axes.plot([0, x], [0, y], **faint)
+            axes.plot(across, [y, y], [x, x], up, **faint)
+            _dot(axes, x, y, point.colour, point.hollow)
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.margins(0.1)
         axes.grid()

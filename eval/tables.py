@@ -7,6 +7,7 @@ import math
 import re
 import warnings
 import zipfile
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +42,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """The rows that hold anything. Titles and headers are among them; `# comments` are not."""
+    """The rows and columns that hold anything, with any title and header, less `# comments`."""
 
     path: Path
     rows: list[Row]
@@ -93,8 +94,12 @@ def _tidy(path: Path, raw: Iterable[Row]) -> list[Row]:
             cells.pop()
         if cells and not cells[0].startswith("# "):
             rows.append(Row(line, cells))
-    margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(line, cells[margin:]) for line, cells in rows] if margin else rows
+    used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
+    if not used or len(used) == used[-1] + 1:
+        return rows
+    return [
+        Row(line, [cells[i] for i in used[: bisect_left(used, len(cells))]]) for line, cells in rows
+    ]
 
 
 def _decode(path: Path, content: bytes) -> str:

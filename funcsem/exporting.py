@@ -2,6 +2,7 @@
 
 import filecmp
 import re
+from collections import Counter
 from pathlib import Path
 from typing import IO
 
@@ -21,7 +22,7 @@ from funcsem.space import unit_rows
 from funcsem.storage import replacing
 from funcsem.vocabulary import Vocabulary
 
-_ROWS = 4096
+_ROWS = 1024
 _PROBED_WORDS = 200
 _UNSAFE = re.compile(r"[\s\x00-\x1f]+")
 _ABILITIES = {
@@ -38,9 +39,12 @@ def _keys(vocabulary: Vocabulary) -> dict[str, int]:
     A lemma's usual reading is written bare (`run`), and the others with their tags (`run_n`).
     """
     keys: dict[str, int] = {}
+    readings = Counter(vocabulary.lemmas)
     for index in np.argsort(-vocabulary.counts, kind="stable").tolist():
         lemma = vocabulary.lemmas[index]
-        key = _UNSAFE.sub("_", lemma if vocabulary.find(lemma) == index else vocabulary[index])
+        is_usual = readings[lemma] == 1 or vocabulary.find(lemma) == index
+        key = lemma if is_usual else vocabulary[index]
+        key = key if key.isalnum() else _UNSAFE.sub("_", key)
         while not key or key in keys:
             key += "_"
         keys[key] = index
@@ -49,8 +53,8 @@ def _keys(vocabulary: Vocabulary) -> dict[str, int]:
 
 def _write_rows(stream: IO[bytes], keys: list[str], vectors: np.ndarray, binary: bool) -> None:
     if binary:
-        rows = zip(keys, vectors.astype("<f4"), strict=True)
-        stream.writelines(key.encode() + b" " + row.tobytes() + b"\n" for key, row in rows)
+        rows = zip(keys, np.asarray(vectors, "<f4"), strict=True)
+        stream.write(b"".join(b"%s %s\n" % (key.encode(), row.tobytes()) for key, row in rows))
     else:
         frame = pl.DataFrame(vectors.astype(np.float32), orient="row")
         frame.insert_column(0, pl.Series("key", keys))

@@ -11,15 +11,16 @@ from typing import IO, cast
 
 import numpy as np
 import polars as pl
+from numpy.lib.stride_tricks import sliding_window_view
 
 from funcsem.errors import FuncsemError
 from funcsem.progress import notice
-from funcsem.space import Space, SpaceSettings
+from funcsem.space import Space
 from funcsem.vectors import VectorModel
 from funcsem.vocabulary import Vocabulary
 
 MAX_LINE_BYTES = 1 << 21  # about 100,000 dimensions
-_BLOCK_BYTES = 1 << 23
+_BLOCK_BYTES = 1 << 20
 _HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,9})\s*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _TAGGED = re.compile(r"(.+)_([nva])")
@@ -86,18 +87,21 @@ def _text_blocks(
 
 
 def _binary_blocks(path: Path, stream: IO[bytes], pending: bytes, width: int) -> Iterator[_Block]:
+    size = 4 * width
     for more in chain([b""], iter(lambda: stream.read(_BLOCK_BYTES), b"")):
         pending += more
-        words, numbers, start = [], [], 0
-        while 0 <= (gap := pending.find(b" ", start)) < len(pending) - 4 * width:
-            words.append(pending[start:gap].strip())
-            start = gap + 1 + 4 * width
-            numbers.append(pending[gap + 1 : start])
-        pending = pending[start:]
-        vectors = np.frombuffer(b"".join(numbers), "<f4").reshape(-1, width)
-        if len(pending) > MAX_LINE_BYTES or not np.isfinite(vectors).all():
+        words, starts, end, last = [], [], 0, len(pending) - size
+        while 0 <= (gap := pending.find(b" ", end)) < last:
+            words.append(pending[end:gap].strip())
+            starts.append(gap + 1)
+            end = gap + 1 + size
+        if starts:
+            vectors = sliding_window_view(np.frombuffer(pending, np.uint8), size)[starts].view(
+                "<f4"
+            )
+            yield words, vectors
+        if len(pending := pending[end:]) > MAX_LINE_BYTES:
             raise FuncsemError(f"{path} is damaged: it is not word2vec's binary format throughout.")
-        yield words, vectors
 
 
 def _is_binary(sample: bytes, width: int) -> bool:
@@ -111,6 +115,8 @@ def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | Non
     """The file's content, and the number of words that its header promises."""
     lines = (stream.readline(MAX_LINE_BYTES).removeprefix(BOM_UTF8) for _ in range(100))
     number, first = next((line for line in enumerate(lines, 1) if line[1].strip()), (1, b""))
+    if b"\r" in first.strip() and not _CONTROL.search(first):
+        raise FuncsemError(f"{path} ends its lines with carriage returns. Save it with line feeds.")
     if header := _HEADER.fullmatch(first):
         count, width = map(int, header.groups())
         if not 0 < width <= MAX_LINE_BYTES // 20:
@@ -156,20 +162,20 @@ def read_vectors(path: str | Path) -> VectorModel:
             f"{path}, line 1: the header promises {promised:,} words, and the file has "
             f"{len(keys):,}. It may be cut short: get it again, or correct the header."
         )
-    nonzero = chain.from_iterable(np.count_nonzero(vectors, axis=1) for _, vectors in blocks)
-    places: dict[str, int] = {}
-    for index, (key, is_nonzero) in enumerate(zip(keys, nonzero, strict=True)):
-        if is_nonzero:
-            places.setdefault(key, index)
-    if not places:
+    if not any(vectors.any() for _, vectors in blocks):
         raise FuncsemError(f"{path} has no vectors.")
-    vectors = np.concatenate([vectors for _, vectors in blocks])
+    units = np.concatenate([vectors for _, vectors in blocks])
     del blocks
+    lengths = np.sqrt(np.vecdot(units, units))
+    if not (finite := np.isfinite(lengths)).all():
+        raise FuncsemError(f"{path}: the vector of {keys[finite.argmin()]!r} is not finite.")
+    places: dict[str, int] = {}
+    for index in np.flatnonzero(lengths).tolist():
+        places.setdefault(keys[index], index)
     if len(places) < len(keys):
         notice(f"{path}: left out {len(keys) - len(places):,} repeated or all-zero vector(s).")
-        vectors = vectors[list(places.values())]
-    vocabulary = _vocabulary(list(places))
-    plain = SpaceSettings(centre=False, csls=0)
-    model = VectorModel(vocabulary, Space.build(vectors, vocabulary.counts, plain))
+        units, lengths = (array[list(places.values())] for array in (units, lengths))
+    units /= lengths[:, None]  # in place, because these tables run to gigabytes
+    model = VectorModel(_vocabulary(list(places)), Space(units, np.zeros(len(units), np.float32)))
     model.name = path.name
     return model

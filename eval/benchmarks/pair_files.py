@@ -14,7 +14,7 @@ _TAGS = {"n": "n", "noun": "n", "v": "v", "verb": "v", "r": "a", "adv": "a", "ad
 _TAGS |= dict.fromkeys(("a", "j", "adj", "adjective"), "a")
 _SUFFIXED = re.compile(r"(.+)-([nvajr])", re.IGNORECASE)
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
-_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf"}
+_SPOILT_SCORE = re.compile(r"n/?a|nan|null|none|inf|[-?]|#.+|.*\d\W\d.*", re.IGNORECASE)
 _WORD_NAME = re.compile(r"(word|w|term|lemma|concept|verb|noun)([12ab])")
 _INDEX_NAMES = ("", "id", "no", "nr", "index", "item", "pair", "pairid", "row", "unnamed0")
 _SCORE_NAMES = ["score", "simlex999", "humanmean", "avgscore", "similarity", "sim", "rating"]
@@ -73,12 +73,13 @@ def _split_heading(table: Table) -> tuple[list[str], list[Row]]:
             "Write one pair a line, with the same separator (a tab or a comma) throughout."
         )
     above, body = rows[start - 1].cells if start else [], rows[start:]
-    if len(above) >= 3 and above[-1].lower() not in _NO_VALUE:
+    if len(above) >= 3 and not _SPOILT_SCORE.fullmatch(above[2]):
         if all(len(row.cells) == len(above) + 1 and row.cells[0].isdigit() for row in body):
             return ["", *above], body  # R gives its row numbers no heading
         return above if len(above) <= max(len(row.cells) for row in body) else [], body
-    # A line that shares a word with the pairs is no title, but a pair with no score.
-    if len(above) >= 2 and {cell for row in body for cell in row.cells} & {*above[:2]}:
+    # A spoilt score, or two words of which the pairs have one, is a bad pair and not a title.
+    known = {cell for row in body for cell in row.cells}
+    if len(above) >= 3 or (len(above) == 2 and known & {*above}):
         return [], rows[start - 1 :]
     return [], body
 
@@ -99,16 +100,19 @@ def _find_columns(table: Table, header: list[str], body: list[Row]) -> _Columns:
     usable = [i for i in range(len(kinds)) if not names or names[i] not in _INDEX_NAMES]
     numbers = [i for i in usable if kinds[i] == "number"]
     words = [i for i, name in enumerate(names) if _WORD_NAME.fullmatch(name)]
+    words.sort(key=lambda i: names[i][-1])
     if len(words) != 2:
         words = [i for i in usable if kinds[i] == "text"]
-        if len(words) < 2:  # words such as "a" and "verb" look like parts of speech
+        if (
+            len(words) < 2 and "pos" not in names
+        ):  # words such as "a" and "verb" look like parts of speech
             words = [i for i in usable if kinds[i] in ("text", "pos")][:2]
         if len(words) > 2 and numbers:
             words = [i for i in words if i < numbers[-1]]
     if len(words) != 2:
         raise table.error(body[0], f"cannot tell which two columns hold the words. {_CURE}")
     scores = [names.index(name) for name in _SCORE_NAMES if name in names][:1]
-    scores = scores or [i for i in numbers if i > words[1]] or numbers
+    scores = scores or [i for i in numbers if i > max(words)] or numbers
     if len(scores) != 1:
         raise table.error(
             next((row for row in body if len(row.cells) != len(body[0].cells)), body[0]),

@@ -64,6 +64,7 @@ def test_the_listed_cases(cases):
     [
         ("", "not a word2vec or GloVe file"),
         ("otter,1,0\n", "not a word2vec or GloVe file"),
+        (GLOVE.replace("\n", "\r"), "carriage returns"),
         ("0 2\n", "no vectors"),
         ("3 2\n" + GLOVE, "promises 3 words"),
         (GLOVE + "heron 1\n", "line 3: expected a word and 2"),
