@@ -50,9 +50,9 @@ _IS_NAME = re.compile(_NAME).fullmatch
 _LIKE_A_VARIABLE = re.compile(r"[u-z]\d*").fullmatch
 _OPENING = re.compile(
     rf"""(?:[-~!¬−–(\[\s]|not\b)*+ (?: [∀∃]
-    | (?i:all|forall|exists?|some|most|few) (?:[\s,]+[a-zA-Z]\d*)+ \s*[.:(\[]
-    | (?:forall|exists?) \s+ \w+ \s*[.:]
-    | (?:{_NAME}) \s?\( \s*(?:{_NAME}) (?:\s*,\s*(?:{_NAME}))* \s*\)
+    | (?i:all|forall|exists?|some|most|few) (?:[\s,]+[a-z]\d*)+ \s*[.:(\[]
+    | (?:all|forall|exists?) \s+ \w+ \s*[.:] \s*[-~!¬]* \w*[(\[]
+    | (?:{_NAME}) \( \s*(?:{_NAME}) (?:\s*,\s*(?:{_NAME}))* \s*\)
       [\s)]* (?: \.?$ | [&|^∧∨→⇒↔\#] | <?[-=]+> ) )""",
     re.VERBOSE,
 )

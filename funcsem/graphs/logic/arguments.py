@@ -4,7 +4,8 @@ from funcsem.graphs.graph import NO_NODE, Graph, Node
 from funcsem.graphs.logic.lexicon import OPERATOR_ADVERBS, is_conjunction
 
 _SLOTS = {"ARG1": 0, "ARG2": 1, "ARG3": 2, "ARG4": 3, "ARG": 0}
-_WRAPPING = OPERATOR_ADVERBS | {"without", "appos"}
+_QUANTIFIER_TAGS = ("q", "")
+_WRAPPING = OPERATOR_ADVERBS | {"appos"}
 _NEGATION = Node("neg")
 
 # Which of two operators that point at one clause is the inner one. The ERG points at a
@@ -31,15 +32,18 @@ class Arguments:
 
         for source, target, role, post in graph.links:
             if role == "RSTR":
-                if nodes[source].pos in ("q", ""):
+                if nodes[source].pos in _QUANTIFIER_TAGS:
                     quantifier[target] = source
                 continue
             slot = _SLOTS.get(role)
             if slot is not None:
                 if source not in arguments:
                     arguments[source] = [NO_NODE, NO_NODE, NO_NODE, NO_NODE]
-                    if is_conjunction(nodes[source]):
+                    node = nodes[source]
+                    if is_conjunction(node):
                         conjunctions.add(source)
+                    elif node.lemma == "without" and node.pos == "p":
+                        clauses.append((_ADVERB, self._add_negation(), 0, source))
                 if post == "H" or post == "HEQ":
                     clauses.append((_HANDLE, source, slot, target))
                     continue
@@ -53,17 +57,15 @@ class Arguments:
                 if not slot and nodes[source].lemma in _WRAPPING:
                     if nodes[source].lemma == "appos":
                         post = "EQ"  # it belongs with its noun; the ERG puts it with the verb
-                    elif nodes[source].lemma == "without":
-                        clauses.append((_ADVERB, self._add_negation(), 0, source))
                     elif nodes[target].sort == "e":
                         clauses.append((_ADVERB, source, 0, target))
                         continue
                 arguments[source][slot] = target
-            elif role == "BODY":
+            elif role == "BODY" and nodes[source].pos in _QUANTIFIER_TAGS:
                 self.bodies[source] = target
                 continue
-            elif nodes[source].lemma == "appos":
-                continue
+            elif nodes[source].lemma == "appos" or nodes[source].sort == nodes[target].sort == "x":
+                continue  # nouns that share a label still have a restriction each
             if post == "EQ":
                 if target in mates:
                     mates[target].append(source)

@@ -6,7 +6,14 @@ from funcsem.graphs.fact import EXISTENTIAL, UNIVERSAL, Fact, Reading
 from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SUBJUNCTIVE, Graph
 from funcsem.graphs.logic import lexicon
 from funcsem.graphs.logic.lexicon import graded
-from funcsem.graphs.logic.quantifiers import DESCRIBING, NAMED, described, force
+from funcsem.graphs.logic.quantifiers import (
+    DESCRIBING,
+    NAMED,
+    described,
+    force,
+    is_apposition,
+    is_name,
+)
 from funcsem.graphs.logic.scope import ROOT, Scope
 
 # Past this many combinations of coordinated arguments, one argument varies at a time.
@@ -19,7 +26,7 @@ _ASSERTED: Context = (1.0, 1.0, NO_NODE)
 _UNASSERTED: Context = (1.0, 0.0, NO_NODE)
 _NOT_A_STATEMENT = QUESTION | COMMAND | SUBJUNCTIVE
 _NO_ARGUMENTS = [NO_NODE] * 4
-_NO_FACT = frozenset({"neg", "not_x_deg", "appos"})
+_NO_FACT = lexicon.LOGICAL | {"appos"}
 # A denial is shared among a block's atoms, but for these, which add no condition of their own.
 _IDLE = frozenset({"appos", "id", "nominalization", "focus_d", "parg_d", "ever", "even", "also"})
 _new = tuple.__new__  # a third of the time of calling Fact
@@ -159,7 +166,7 @@ class FactReader:
     def _rename(self, description: int, name: int) -> bool:
         """Let a name stand for its description: a name is the same thing in every document."""
         scope = self.scope
-        if scope.nodes[name].lemma not in lexicon.NAMES or scope.nodes[description].pos != "n":
+        if not is_name(scope.nodes[name]) or scope.nodes[description].pos != "n":
             return False
         if description in self.binding or description in self.stands_for:
             return False
@@ -184,7 +191,7 @@ class FactReader:
                 continue
             for slot, clause in enumerate(scope.arguments.get(node, ())):
                 if scope.governor.get(clause) == node and scope.home[clause] > block:
-                    effect = lexicon.effect(scope.nodes[node], slot)
+                    effect = lexicon.effect(scope.nodes[node], slot, scope.nodes[clause])
                     share = effect.if_affirmed if truth > 0.5 else effect.if_denied
                     if effect is lexicon.ENABLES and self._is_general(block):
                         share = 1.0
@@ -206,9 +213,9 @@ class FactReader:
     def _equate_appositions(self) -> None:
         scope = self.scope
         for node, (first, second, _, _) in scope.arguments.items():
-            if scope.nodes[node].lemma != "appos" or first == NO_NODE or second not in scope.user:
+            if scope.nodes[node].lemma != "appos" or not is_apposition(scope, node):
                 continue
-            if not self._rename(first, second) and second not in scope.coordinations:
+            if second in scope.user and second not in scope.coordinations:
                 self.binding.pop(second, None)
                 self._describe(second, first, _ASSERTED)
 
@@ -234,10 +241,10 @@ class FactReader:
         nodes, arguments, conjunctions = scope.nodes, scope.arguments, scope.conjunctions
         facts: list[Fact] = []
         for node, block in enumerate(scope.home[:count]):
-            if block < ROOT:
+            if block < ROOT or (nodes[node].lemma in _NO_FACT and nodes[node].pos in ("", "x")):
                 continue
             if node in arguments:
-                if node in conjunctions or nodes[node].lemma in _NO_FACT:
+                if node in conjunctions:
                     continue
                 first, second, third, _ = arguments[node]
             else:

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from funcsem.errors import FuncsemError
 from funcsem.graphs.fact import NAME, UNIVERSAL
-from funcsem.graphs.graph import NO_NODE, Graph
+from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, Graph
 from funcsem.graphs.logic import lexicon
 from funcsem.graphs.logic.formula import (
     AND,
@@ -28,13 +28,14 @@ from funcsem.graphs.logic.formula import (
     substitute,
     walk,
 )
-from funcsem.graphs.logic.quantifiers import NOT_EVERY, Force, force, is_copula
+from funcsem.graphs.logic.quantifiers import NOT_EVERY, Force, force, is_apposition, is_copula
 from funcsem.graphs.logic.scope import ROOT, Scope
 
 # Each member of a list of nouns gets its own copy of the clause, and lists multiply.
 MAX_COPIED_SYMBOLS = 200_000
 
 _FUZZY = {lexicon.MOSTLY: "most", lexicon.SELDOM: "few"}
+_SPEECH_ACTS = {QUESTION: "question", COMMAND: "command"}
 _PLAIN_NAME = re.compile(r"[A-Z]\w+")
 
 
@@ -50,6 +51,7 @@ def _constant(text: str) -> Term:
 class FormulaWriter:
     def __init__(self, graph: Graph) -> None:
         self.scope = scope = Scope(graph)
+        self.mood = graph.nodes[graph.index].features if graph.index != NO_NODE else 0
         self.copied = 0
         self.presupposed: dict[Term, Formula] = {}  # definites, which take the widest scope
         self.names = {
@@ -60,15 +62,28 @@ class FormulaWriter:
         self.uses: dict[int, list[int]] = defaultdict(list)  # a variable to the blocks that use it
         for node, block in enumerate(scope.home):
             if block > ROOT:
-                if scope.nodes[node].sort == "x" or node in scope.user:
+                is_entity = scope.nodes[node].sort == "x" and node not in scope.conjunctions
+                if is_entity or node in scope.user:
                     self.uses[node].append(block)
                 for target in scope.arguments.get(node, ()):
                     if self._is_term(node, target) and node not in scope.conjunctions:
                         self.uses[target].append(block)
+        self.shared = self._share_events()
         self.locals: dict[int, list[int]] = defaultdict(list)  # events, by where they are bound
         self.needs: dict[int, list[int]] = defaultdict(list)  # what a restriction must be inside
         for variable, blocks in self.uses.items():
             self._place(variable, blocks)
+
+    def _share_events(self) -> dict[int, int]:
+        """Verbs that are modified as a list take the list's event variable."""
+        scope, shared = self.scope, {}
+        for conjunction, (_, members) in scope.coordinations.items():
+            if conjunction in self.uses and conjunction not in scope.user:
+                for member in members:
+                    if member in scope.governor and member not in self.uses:
+                        shared[member] = conjunction
+                        self.uses[conjunction].append(scope.home[member])
+        return shared
 
     def _is_term(self, node: int, target: int) -> bool:
         scope = self.scope
@@ -100,6 +115,9 @@ class FormulaWriter:
             depths[block] = depths[parent] + 1 + len(own) + len(self.locals.get(block, ()))
         self._check_nesting(max(depths))
         formula = self._block(ROOT)
+        for bit, act in _SPEECH_ACTS.items():
+            if self.mood & bit:
+                formula = Atom(act, (formula,))
         variables = [term for term in self.presupposed if term.is_variable]
         self._check_nesting(max(depths) + len(variables))
         formula = join(AND, [*reversed(self.presupposed.values()), formula])
@@ -115,6 +133,7 @@ class FormulaWriter:
             raise NoLogicalForm(f"the formula would be nested more than {MAX_NESTING} deep")
 
     def _term(self, node: int) -> Term:
+        node = self.shared.get(node, node)
         letter = "x" if self.scope.nodes[node].sort == "x" else "e"
         return self.names.get(node) or Term(f"{letter}{node}", node=node)
 
@@ -201,6 +220,10 @@ class FormulaWriter:
         is_clause = target != NO_NODE and self.scope.home[target] > self.scope.home[node]
         return self._block(self.scope.home[target]) if is_clause else UNEXPRESSED
 
+    def _is_proportion(self, node: int) -> bool:
+        noun = self.scope.arguments[node][0]
+        return noun in self.scope.user and force(self.scope, noun, noun).degree != 1
+
     def _atom(self, node: int) -> Formula:
         scope = self.scope
         lemma, constant = scope.nodes[node].lemma, scope.nodes[node].constant
@@ -208,24 +231,28 @@ class FormulaWriter:
             word, members = scope.coordinations[node]
             clauses = [self._block(scope.home[m]) for m in members if m in scope.governor]
             return _coordinated(word, clauses) if clauses else TRUE
-        if node in self.names or lemma == "not_x_deg":
+        if node in self.names or (lemma in lexicon.LOGICAL and node not in scope.arguments):
+            return TRUE
+        if lemma == lexicon.FEW and self._is_proportion(node):
             return TRUE
         arguments = [self._argument(node, target) for target in scope.arguments.get(node, ())]
         while arguments and arguments[-1] == UNEXPRESSED:
             arguments.pop()
-        own = [self._term(node)] if node in self.uses else []
+        own = [self._term(node)] if node in self.uses or node in self.shared else []
         match arguments:
             case [clause] if lemma in lexicon.NEGATIONS and not isinstance(clause, Term):
                 return Not(clause)
-            case [Term(), Term()] if lemma in ("appos", "id") or is_copula(scope, node):
+            case [Term(), Term()] if is_copula(scope, node) or is_apposition(scope, node):
                 equation = Atom(EQUALS, tuple(arguments))
                 return join(AND, [equation, Atom(lemma, tuple(own))]) if own else equation
             case [then, given] if lemma in lexicon.CONDITIONALS and not (
                 isinstance(then, Term) or isinstance(given, Term)
             ):
+                if lemma in lexicon.CONDITION_FIRST:
+                    given, then = then, given
                 return Connective(IMPLIES, (Not(given) if lemma == "unless" else given, then))
         spelt = [_constant(constant)] if constant else []
-        return Atom("with" if lemma == "without" else lemma, (*own, *arguments, *spelt))
+        return Atom(lexicon.predicate(scope.nodes[node]), (*own, *arguments, *spelt))
 
 
 def _coordinated(word: str, parts: list[Formula]) -> Formula:

@@ -84,6 +84,7 @@ def join(sign: str, parts: Iterable[Formula]) -> Formula:
     flat: list[Formula] = []
     for part in parts:
         flat += part.parts if isinstance(part, Connective) and part.sign == sign else [part]
+    flat = list(dict.fromkeys(flat))
     return flat[0] if len(flat) == 1 else Connective(sign, tuple(flat))
 
 

@@ -37,7 +37,7 @@ REQUIRES = Effect(1, 0, 1)  # "could not swim" denies; "could swim" does not ass
 ENABLES = Effect(1, 0.5, 1)  # can swim: one of two alternatives, unless said of a whole kind
 SUPPOSES = Effect(1, 0, 0)  # wants to swim
 
-NEGATIONS = _words("neg neg_x not not_x_deg never no+longer")
+NEGATIONS = _words("neg neg_x neg_v tidak_neg not not_x_deg never no+longer")
 _ADVERBS = {
     **dict.fromkeys(NEGATIONS, DENIES),
     **dict.fromkeys(
@@ -69,44 +69,63 @@ _PREDICATES = {
         ENTAILS,
     ),
     **dict.fromkeys(_words("refuse avoid prevent cease unable impossible"), EXCLUDES),
-    **dict.fromkeys(_words("can able"), ENABLES),
+    **dict.fromkeys(_words("can able dekiru bisa"), ENABLES),
+    **dict.fromkeys(_words("want wish need prefer like expect believe think doubt"), SUPPOSES),
     "could": REQUIRES,
 }
 
-CONDITIONALS = _words(
+CONDITION_FIRST = _words("eba nara")  # in Jacy; the ERG makes the condition ARG2
+CONDITIONALS = CONDITION_FIRST | _words(
     "if unless whenever provided providing provided+that assuming supposing as+long+as in+case"
 )
 # Their first clause is asserted, and their second is only aimed at or imagined.
-_NONFACTUAL_LINKS = _words("in+order+to so+that so+as+to to for lest as+if as+though whether")
-_CONCESSIONS = _words("even+if whether+or+not")
+_NONFACTUAL_LINKS = _words("""in+order+to so+that so+as+to to for lest as+if as+though whether
+    whether+or+not even+if too enough""")
 _TENSED = PRESENT | PAST | FUTURE
 
 
-def effect(node: Node, slot: int) -> Effect:
-    """The effect of `node` on the clause that is its argument number `slot`, from 0."""
+def effect(node: Node, slot: int, clause: Node) -> Effect:
+    """The effect of `node` on the head of the clause that is its argument `slot`, from 0."""
     lemma, pos = node.lemma, node.pos
     if lemma in NEGATIONS:
         return DENIES
     if pos == "a" and lemma in _ADVERBS and slot == 0:
         return _ADVERBS[lemma]
+    if lemma == "eventuality" or (lemma == "have" and node.sense.startswith("qmodal")):
+        return SUPPOSES  # is to swim; has to swim
     if pos in ("v", "n", "a"):
-        is_adverb = pos == "a" and slot == 0 and not node.features & _TENSED
-        return _PREDICATES.get(lemma, KEEPS if is_adverb else SUPPOSES)
-    if lemma in CONDITIONALS or (slot and (lemma in _NONFACTUAL_LINKS or lemma in _CONCESSIONS)):
+        if lemma in _PREDICATES:
+            return _PREDICATES[lemma]
+        is_finite = clause.features & _TENSED
+        if pos == "a" and slot == 0 and (is_finite or not node.features & _TENSED):
+            return KEEPS  # "it also swims" and "it is odd that it swims", unlike "it is easy to"
+        is_place = pos == "v" and slot and clause.pos == "p" and not is_finite
+        return ENTAILS if is_place else SUPPOSES  # the ERG makes "on it" a clause of "sits"
+    if lemma in CONDITIONALS or (slot and lemma in _NONFACTUAL_LINKS):
         return SUPPOSES
-    if slot and lemma in REPLACING:
-        return EXCLUDES
-    return KEEPS if lemma in ("nominalization", "without") else ENTAILS
+    if lemma.endswith("_v_can"):
+        return ENABLES
+    if lemma == "nominalization" or (lemma, pos) == ("without", "p"):
+        return KEEPS
+    return EXCLUDES if slot and (lemma in REPLACING or lemma == "without") else ENTAILS
 
 
 # Coordination. Jacy's conjunctions are postpositions whose sense is "and" or "or".
 LIST_COMMA = "implicit_conj"
-DISJUNCTIONS = _words("or and+or and/or or+else nor atau")
-REPLACING = _words("rather+than instead+of but+not and+not not except")
+DISJUNCTIONS = _words("or and+or and/or or+else nor or_coord atau")
+REPLACING = _words("rather+than instead+of but+not and+not though+not not except")
+_OTHER_CONJUNCTIONS = _words("implicit_conj implicit_coord and_coord or_coord coord")
 
 
 def is_conjunction(node: Node) -> bool:
-    return node.pos == "c" or node.lemma == LIST_COMMA or node.sense in ("and", "or")
+    if node.pos == "c":
+        return node.lemma not in CONDITIONALS
+    return node.lemma in _OTHER_CONJUNCTIONS or node.sense in ("and", "or")
+
+
+def predicate(node: Node) -> str:
+    """The predicate of a node's atom. The preposition "without" is read as a denied "with"."""
+    return "with" if node[:2] == ("without", "p") else node.lemma
 
 
 # Identity.
@@ -116,13 +135,17 @@ NAMES = _words("named named_n mofy dofw dofm yofc season holiday")
 
 # Quantifiers, and the modifiers that keep a bare noun from standing for its whole kind.
 UNIVERSALS = {
-    **dict.fromkeys(_words("every every_q each all both semua setiap subete"), 1.0),
+    **dict.fromkeys(_words("every every_q each all both semua setiap subete kaku"), 1.0),
     **dict.fromkeys(_words("no no_q neither none"), 0.0),
     "most": MOSTLY,
     "few": SELDOM,
 }
 DEFINITES = _words("""the this that these those def_q def_explicit_q def_implicit_q def_poss_q
-    proper_q pronoun_q number_q kono sono ano ini itu""")
-PROPORTIONS = {"most": MOSTLY, "few": SELDOM, "little-few_a": SELDOM, "no": 0.0}
+    proper_q pronoun_q number_q the_q kono sono ano ini itu""")
+FEW = "little-few_a"
+COMPARATIVES = _words("comp more_comp comp_less superl")
 AMOUNTS = _words("""card ord plus times much-many_a many much several a+few a+little numerous
-    various certain some other more fewer less multiple countless""")
+    various certain some other more fewer less multiple countless little-few_a""")
+
+# Signs of logic, which leave no atom of their own.
+LOGICAL = _words("neg not not_x_deg little-few_a")

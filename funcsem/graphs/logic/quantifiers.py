@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from funcsem.graphs.fact import EXISTENTIAL, NAME, PRONOUN, UNIVERSAL
-from funcsem.graphs.graph import MASS, NO_NODE, PAST, PLURAL, PRESENT, SINGULAR
+from funcsem.graphs.graph import MASS, NO_NODE, PAST, PLURAL, PRESENT, SINGULAR, Node
 from funcsem.graphs.logic import lexicon
 from funcsem.graphs.logic.scope import Scope
 
@@ -33,6 +33,8 @@ def force(scope: Scope, variable: int, whole: int) -> Force:
     node = nodes[variable]
     quantifier = quantifiers.get(variable, NO_NODE)
     word = "" if quantifier == NO_NODE else nodes[quantifier].lemma
+    if word == "neither" and scope.user[variable] in scope.coordinations:
+        word = ""  # the "neither" of "neither A nor B", which parsers take for a determiner
     if whole != variable and word in (_BARE, "") and whole in quantifiers:
         quantifier = quantifiers[whole]
         word = nodes[quantifier].lemma
@@ -57,10 +59,10 @@ def _bare(scope: Scope, variable: int, whole: int) -> Force:
     nodes = scope.nodes
     for mate in scope.mates.get(variable, ()):
         lemma = nodes[mate].lemma
-        if lemma in lexicon.PROPORTIONS:
-            return Force(UNIVERSAL, lexicon.PROPORTIONS[lemma])
         if lemma in lexicon.AMOUNTS:
-            return SOME
+            is_few = lemma == lexicon.FEW and nodes[variable].features & PLURAL
+            is_compared = any(nodes[m].lemma in lexicon.COMPARATIVES for m in scope.mates[mate])
+            return _FORCES["few"] if is_few and not is_compared else SOME
     user = scope.user[whole]
     if nodes[variable].pos != "n" or not scope.precedes(whole, user):
         return SOME
@@ -90,6 +92,18 @@ def is_copula(scope: Scope, node: int) -> bool:
     )
 
 
+def is_apposition(scope: Scope, node: int) -> bool:
+    """Two names side by side ("Paris, France") are two things, whatever the parser says."""
+    if scope.nodes[node].lemma not in ("appos", "id") or scope.nodes[node].pos:
+        return False
+    ends = scope.arguments[node][:2]
+    return NO_NODE not in ends and not all(is_name(scope.nodes[end]) for end in ends)
+
+
+def is_name(node: Node) -> bool:
+    return not node.pos and node.lemma in lexicon.NAMES
+
+
 def described(scope: Scope, variable: int) -> int:
     """What `variable` only describes (a complement its subject), or else NO_NODE."""
     user = scope.user[variable]
@@ -97,7 +111,10 @@ def described(scope: Scope, variable: int) -> int:
     lemma = node.lemma
     if lemma in lexicon.COPULAS:
         return arguments[0] if arguments[1] == variable and is_copula(scope, user) else NO_NODE
-    if scope.nodes[variable].pos != "n" and variable not in scope.conjunctions:
+    members = (
+        scope.coordinations[variable].members if variable in scope.coordinations else [variable]
+    )
+    if any(scope.nodes[member].pos != "n" for member in members):
         return NO_NODE
     if lemma == "of":
         kind = arguments[0]

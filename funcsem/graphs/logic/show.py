@@ -10,6 +10,7 @@ from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.fact import NAME, PRONOUN, UNIVERSAL, Fact
 from funcsem.graphs.graph import NO_NODE, Document, Graph, Node, Sentence
 from funcsem.graphs.logic import NoLogicalForm, logical_form, read_facts
+from funcsem.graphs.logic.lexicon import predicate
 from funcsem.graphs.logic.typed import is_typed
 from funcsem.graphs.reading import documents
 from funcsem.storage import MANIFEST
@@ -17,7 +18,7 @@ from funcsem.storage import MANIFEST
 _BINDINGS = {UNIVERSAL: "universal", NAME: "names", PRONOUN: "pronouns"}
 
 
-def _predicate(node: Node) -> str:
+def _spelling(node: Node) -> str:
     name = "_".join(filter(None, node[:3]))
     return ("_" if node.pos else "") + name + (f'("{node.constant}")' if node.constant else "")
 
@@ -29,7 +30,7 @@ def _dmrs(sentence: Sentence) -> list[str]:
         notes[source].append(f"{role}/{post} {target}")
     notes[graph.top].append("(top)")
     notes[graph.index].append("(index)")
-    names = [_predicate(node) for node in graph.nodes]
+    names = [_spelling(node) for node in graph.nodes]
     width = max(map(len, names), default=0)
     return [
         f"{at:>3}  {name:<{width}}  {'  '.join(notes[at])}".rstrip()
@@ -58,7 +59,7 @@ def _atom(graph: Graph, fact: Fact) -> str:
         terms.pop()
     if node.constant and not node.pos:
         terms.append(f'"{node.constant}"')
-    return f"{'with' if node.lemma == 'without' else node.lemma}({','.join(terms)})"
+    return f"{predicate(node)}({','.join(terms)})"
 
 
 def _standing(graph: Graph, fact: Fact) -> str:

@@ -30,6 +30,8 @@ COPULA = Node("be", "v", "id", sort="e")
 _NEGATION = Node("neg", sort="e")
 _COMMA = Node(LIST_COMMA, sort="e")
 _EQUATION = Node("id", sort="e")
+_UNEXPRESSED = Node("unexpressed", sort="x")
+_QUOTED = "quoted"
 _CONNECTIVES = {
     AND: Node("and", "c", sort="e"),
     OR: Node("or", "c", sort="e"),
@@ -45,7 +47,7 @@ def _word(atom: Atom) -> Node:
     lemma, pos = atom.predicate.lower(), "n" if len(atom.arguments) == 1 else "v"
     if tagged := _TAGGED.fullmatch(lemma):
         lemma, pos = tagged.groups()
-    lemma = lemma.replace("_", "+")
+    lemma = re.sub(r"[\s_]+", "+", lemma.strip('"'))
     sort = "x" if pos == "n" and len(atom.arguments) == 1 else "e"
     return Node(lemma, pos, constant="" if lemma == atom.predicate else atom.predicate, sort=sort)
 
@@ -53,15 +55,13 @@ def _word(atom: Atom) -> Node:
 class _GraphWriter:
     def __init__(self) -> None:
         self.graph = Graph([], [], 0, 0)
-        self.terms: dict[Term, int] = {UNEXPRESSED: NO_NODE}
+        self.terms: dict[Term, int] = {}
 
     def add(self, node: Node, *targets: int, post: str = "H") -> int:
         source = len(self.graph.nodes)
         self.graph.nodes.append(node)
         self.graph.links += [
-            Link(source, target, role, post)
-            for role, target in zip(ROLES, targets, strict=False)
-            if target != NO_NODE
+            Link(source, target, role, post) for role, target in zip(ROLES, targets, strict=False)
         ]
         return source
 
@@ -92,14 +92,18 @@ class _GraphWriter:
         if word.sort != "x":
             return self.add(word, *targets, post="NEQ")
         [entity] = targets
-        if entity != NO_NODE and self.graph.nodes[entity][:2] == ("thing", ""):
+        if self.graph.nodes[entity][:2] == ("thing", ""):
             self.graph.nodes[entity] = word
             return entity
         return self.add(COPULA, entity, self.add(word), post="NEQ")
 
     def _term(self, term: Term) -> int:
+        if term == UNEXPRESSED:
+            return self.add(_UNEXPRESSED)
         if term not in self.terms:
-            self.terms[term] = self.add(Node("named", constant=term.name.strip('"'), sort="x"))
+            name = term.name.strip('"')
+            sense = "" if name == term.name else _QUOTED
+            self.terms[term] = self.add(Node("named", "", sense, name, "x"))
         return self.terms[term]
 
 
@@ -161,11 +165,13 @@ class _GraphReader:
 
     def _term(self, at: int) -> Term:
         if at == NO_NODE:
-            return UNEXPRESSED
-        if self.nodes[at][:2] != ("named", ""):
-            return self.variables[at]
-        name = self.nodes[at].constant
-        return Term(name if re.fullmatch(r"\w+", name) else f'"{name}"', False, at)
+            raise KeyError(at)
+        node = self.nodes[at]
+        if node[:2] == _UNEXPRESSED[:2]:
+            return Term(UNEXPRESSED.name, False, at)
+        if node[:2] == ("named", ""):
+            return Term(f'"{node.constant}"' if node.sense else node.constant, False, at)
+        return self.variables[at]
 
 
 def from_graph(graph: Graph) -> Formula | None:

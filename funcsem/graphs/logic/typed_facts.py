@@ -97,6 +97,6 @@ class TypedFactReader:
             terms = []
         elif is_equation(atom) and context == (1, 1, NO_NODE) and len(terms) == 2:
             other, kept = sorted(map(self._referent, terms), key=lambda n: n in self.binding)
-            if other != kept and NO_NODE not in terms and self.binding.get(other) != UNIVERSAL:
+            if other != kept and self.binding.get(other) != UNIVERSAL:
                 self.same[other] = kept
         self.facts[node] = Fact._make([node, node, *[*terms, *empty][:3], *context])
