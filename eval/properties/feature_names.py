@@ -1,0 +1,145 @@
+"""Reading a feature's name, a fragment of English, as a formula about a concept.
+
+A name is `[be] head [preposition tail]`. `has_wings` is have(#, wing), `made_of_metal` is
+make_of(_, #, metal), and `is_not_red` is ¬red(#). A corpus has several ways to say each (the
+otter has fur, the otter's fur, an otter with fur), so a formula is a disjunction of links, with
+the labels of `folds.evidence`.
+"""
+
+import re
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from eval.properties.words import find_inflected
+from funcsem.vocabulary import UNKNOWN, Vocabulary
+
+Link = tuple[str, int]
+
+_COPULAS = frozenset("is are be was were a an".split())
+_NEGATIONS = frozenset("no not never non cannot can't doesn't don't isn't".split())
+_PREPOSITIONS = frozenset(
+    "about above across after against along among around as at before behind below between by "
+    "during for from in inside into like near of off on onto out over through to under up with "
+    "within without".split()
+)
+_EMPTY = frozenset(
+    "the it its they them their you your we our one two three four five six seven eight many some "
+    "any all very often usually sometimes can could may does do and or that this".split()
+)
+_PART_LABELS = ("poss-of", "of-of", "with", "compound-of")
+# A category in front (`behaviour - flies`), and asides in brackets.
+_ASIDES = re.compile(r"^[^\W_]+(?:[\s_]+-|:)[\s_]+|\([^()]*\)")
+_TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+_MAX_TOKENS = 20
+
+
+@dataclass
+class Formula:
+    negated: bool
+    links: list[Link] = field(default_factory=list)  # any of these states the whole name
+    verbs: list[Link] = field(default_factory=list)  # these state a verb without its object
+    words: list[int] = field(default_factory=list)  # every content word; UNKNOWN if not learned
+
+
+def read_name(name: str, vocabulary: Vocabulary) -> Formula:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("’", "'"))  # hasWings
+    plain = re.sub(r"/[^\s_]*", "", _ASIDES.sub("", spaced.lower()))  # the first of a/b
+    tokens = _TOKEN.findall(plain)[:_MAX_TOKENS]
+    reader = _Reader(vocabulary, Formula(negated=not _NEGATIONS.isdisjoint(tokens)))
+    tokens = [token for token in tokens if token not in _EMPTY and token not in _NEGATIONS]
+    reader.read([t for t in tokens if t not in _COPULAS], not _COPULAS.isdisjoint(tokens[:1]))
+    return reader.formula
+
+
+def _phrase(tokens: list[str]) -> list[str]:
+    return list(takewhile(lambda token: token not in _PREPOSITIONS, tokens))
+
+
+@dataclass
+class _Reader:
+    vocabulary: Vocabulary
+    formula: Formula
+    verbs: dict[str, int] = field(default_factory=dict)  # the tokens that were read as verbs
+
+    def read(self, tokens: list[str], copular: bool) -> None:
+        head = _phrase(tokens)
+        rest = tokens[len(head) :]
+        prepositions = list(takewhile(_PREPOSITIONS.__contains__, rest))
+        tail = _phrase(rest[len(prepositions) :])
+        verb, passive = self._main_verb(head, copular)
+        if tail:
+            self._oblique(verb, passive, prepositions[-1], tail)
+        elif verb != UNKNOWN and len(head) > 1:
+            self._transitive(verb, head[-1])
+        elif head:
+            self._predicate(head[-1], verb, passive)
+        if verb != UNKNOWN:
+            self.formula.verbs.append(("ARG2-of" if passive else "ARG1-of", verb))
+        self.formula.words = [self._word(token) for token in tokens if token not in _PREPOSITIONS]
+
+    def _find(self, token: str, pos: str) -> int:
+        return find_inflected(self.vocabulary, token, pos)
+
+    def _count(self, word: int) -> float:
+        return 0 if word == UNKNOWN else self.vocabulary.counts[word]
+
+    def _word(self, token: str) -> int:
+        if token in self.verbs:
+            return self.verbs[token]
+        nominal = max((self._find(token, pos) for pos in "na"), key=self._count)
+        return self._find(token, "v") if nominal == UNKNOWN else nominal
+
+    def _add(self, token: str, pos: str, *labels: str) -> None:
+        if (word := self._find(token, pos)) != UNKNOWN:
+            self.formula.links += [(label, word) for label in labels]
+
+    def _main_verb(self, head: list[str], copular: bool) -> tuple[int, bool]:
+        """The verb that the name opens with, if any, and whether it is a passive participle."""
+        if not head or (verb := self._find(head[0], "v")) == UNKNOWN:
+            return UNKNOWN, False
+        token = head[0]
+        inflected = token != self.vocabulary.lemmas[verb]
+        passive = inflected and not token.endswith(("s", "ing"))
+        if copular:
+            is_verb = passive and len(head) == 1
+        else:
+            is_verb = inflected or self._count(verb) >= self._count(self._find(token, "n"))
+        if not is_verb:
+            return UNKNOWN, False
+        self.verbs[token] = verb
+        return verb, passive
+
+    def _predicate(self, token: str, verb: int, passive: bool) -> None:
+        """is_red, a_bird, flies, is_knitted."""
+        if verb == UNKNOWN or passive:
+            self._add(token, "a", "ARG1-of")
+        if verb == UNKNOWN:
+            self._add(token, "n", "be", "compound")
+        else:
+            self._add(token, "v", "ARG2-of" if passive else "ARG1-of")
+
+    def _transitive(self, verb: int, token: str) -> None:
+        """has_wings, lays_eggs, tastes_sweet."""
+        lemma = self.vocabulary.lemmas[verb]
+        self._add(token, "n", lemma, *(_PART_LABELS if lemma == "have" else ()))
+        self._add(token, "a", "ARG1-of")
+
+    def _oblique(self, verb: int, passive: bool, preposition: str, tail: list[str]) -> None:
+        """lives_in_water, hunted_by_people, used_for_cutting_wood, like_a_cat."""
+        labels = [preposition]
+        if verb != UNKNOWN:
+            lemma = self.vocabulary.lemmas[verb]
+            labels.append(f"{lemma} {preposition}")
+            if passive and preposition == "by":
+                labels.append(f"{lemma}-of")
+        action = self._find(tail[0], "v")
+        if action != UNKNOWN and (preposition == "to" or tail[0].endswith("ing")):
+            self.verbs[tail[0]] = action
+            roles = ("ARG2-of",) if preposition == "by" else ("ARG1-of", "with-of")
+            said = [(label, action) for label in (*labels, *roles)]
+            self.formula.verbs += said
+            if len(tail) == 1:
+                self.formula.links += said
+            else:
+                labels = [self.vocabulary.lemmas[action]]
+        self._add(tail[-1], "n", *labels, "and" if preposition == "like" else "compound")
