@@ -1,11 +1,11 @@
 """Why a FoLDS model gives a word a property."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from eval.outcome import DEFAULT
 from eval.properties.feature_names import read_name
+from eval.properties.protocol import protocol_for
 from eval.properties.query import infer_properties
 from eval.properties.words import find_concepts, find_noun
 from folds.explain import Explainer, Explanation, Sighting
@@ -16,14 +16,13 @@ from funcsem.errors import unknown_name
 class PropertyExplanation:
     word: str
     feature: str
-    score: float
-    rank: int
-    features: int  # how many were ranked
+    rank: int | None  # None if the method gives it no score
+    features: int  # how many the norms have
     direct: list[Sighting]  # where the corpus itself affirms or denies the feature of the word
     neighbours: list[Explanation]  # the most similar known concepts that have the feature
 
     def __str__(self) -> str:
-        place = f"ranks {self.rank} of {self.features}, with the score {self.score:.3f}"
+        place = f"ranks {self.rank} of {self.features}" if self.rank else "is not inferred"
         lines = [f"For {self.word}, {self.feature} {place}.", ""]
         lines.append(f"What the corpus says of it:{'' if self.direct else ' nothing'}")
         lines += [f"  {seen.context}\n    {seen}" for seen in self.direct]
@@ -43,20 +42,20 @@ def explain_property(
 ) -> PropertyExplanation:
     """The evidence for one of the properties that `infer_properties` ranks."""
     vocabulary = explainer.model.vocabulary
-    ranked = infer_properties(explainer.model, word, norms, method=method, top=sys.maxsize)
-    ranks = {_plain(inferred.feature): rank for rank, inferred in enumerate(ranked)}
-    if _plain(feature) not in ranks:
-        raise unknown_name("feature", feature, (inferred.feature for inferred in ranked))
-    inferred = ranked[ranks[_plain(feature)]]
+    features = protocol_for(norms).norms.features
+    spelt = {_plain(name): name for name in features}.get(_plain(feature))
+    if spelt is None:
+        raise unknown_name("feature", feature, features)
+    ranked = infer_properties(explainer.model, word, norms, method=method, top=len(features))
+    inferred = next((p for p in ranked if p.feature == spelt), None)
     index = find_noun(vocabulary, word)
-    concepts = find_concepts(vocabulary, inferred.concepts)
+    concepts = find_concepts(vocabulary, inferred.concepts if inferred else [])
     return PropertyExplanation(
         vocabulary[index],
-        inferred.feature,
-        inferred.score,
-        1 + sum(other.score > inferred.score for other in ranked),
-        len(ranked),
-        explainer.links(index, read_name(inferred.feature, vocabulary).links, top),
+        spelt,
+        1 + sum(other.score > inferred.score for other in ranked) if inferred else None,
+        len(features),
+        explainer.links(index, read_name(spelt, vocabulary).links, top),
         [explainer.of_words(index, concept, top) for concept in concepts],
     )
 

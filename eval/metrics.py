@@ -19,7 +19,7 @@ def _tie_totals(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np
     return totals, places[np.argsort(order)]
 
 
-def _centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each item's rank less the mean rank, with ties averaged."""
     totals, places = _tie_totals(values, weights)
     ends = totals.cumsum(axis=1)
@@ -35,7 +35,7 @@ def _weighted_dot(weights: np.ndarray, first: np.ndarray, second: np.ndarray) ->
 
 
 def spearman(scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    x, y = _centred_ranks(scores, weights), _centred_ranks(gold, weights)
+    x, y = centred_ranks(scores, weights), centred_ranks(gold, weights)
     spread = np.sqrt(_weighted_dot(weights, x, x) * _weighted_dot(weights, y, y))
     return _ratio(_weighted_dot(weights, x, y), spread).clip(-1, 1)
 
@@ -43,7 +43,7 @@ def spearman(scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.nd
 def auc(scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The chance that a true item outscores a false one, a tie counting a half."""
     true = weights * (gold > 0)
-    rank_sum = (true * _centred_ranks(scores, weights)).sum(axis=1)
+    rank_sum = (true * centred_ranks(scores, weights)).sum(axis=1)
     return 0.5 + _ratio(rank_sum, true.sum(axis=1) * (weights - true).sum(axis=1))
 
 

@@ -94,13 +94,18 @@ class Results:
             lines.setdefault(line, {})[row["model"]] = row
         return lines
 
+    def headlines(self) -> dict[Line, dict[str, Record]]:
+        """Each benchmark's first line, which is its main one."""
+        lines = self.lines()
+        first = {line.benchmark: line for line in reversed(lines)}
+        return {line: rows for line, rows in lines.items() if line == first[line.benchmark]}
+
     def main_lines(self) -> dict[Line, dict[str, Record]]:
         """Every metric of the default method, and each other method's main metric."""
-        lines = self.lines()
-        main = {line.benchmark: line.metric for line in reversed(lines)}
+        main = {line.benchmark: line.metric for line in self.headlines()}
         return {
             line: rows
-            for line, rows in lines.items()
+            for line, rows in self.lines().items()
             if line.method == DEFAULT or line.metric == main[line.benchmark]
         }
 

@@ -17,6 +17,7 @@ from funcsem.errors import FuncsemError
 from funcsem.progress import notice
 
 MAX_BYTES = 50_000_000  # of text, or of a workbook once unpacked
+MAX_LINES = 500_000
 MAX_CELLS = 10_000_000
 _SAMPLE_LINES = 200
 _NOT_TABLES = {
@@ -80,7 +81,7 @@ def read_table(path: str | Path) -> Table:
 def _too_large(path: Path) -> FuncsemError:
     return FuncsemError(
         f"{path} is past the limit for a table ({MAX_BYTES // 10**6} MB unpacked, "
-        f"{MAX_CELLS:,} cells). Is it the right file?"
+        f"{MAX_LINES:,} lines, {MAX_CELLS:,} cells). Is it the right file?"
     )
 
 
@@ -134,6 +135,8 @@ def _text_rows(path: Path, content: bytes) -> Iterator[Row]:
     if hint := _EXCEL_HINT.fullmatch(first := text.partition("\n")[0]):
         text = text.removeprefix(first)
     separator = hint[1] if hint else _separator(text)
+    if text.count("\n") > MAX_LINES or text.count(separator or " ") > MAX_CELLS:
+        raise _too_large(path)
     lines = ("\n" if line.startswith("# ") else line for line in io.StringIO(text))
     if separator is None:
         lines = (" ".join(line.split()) for line in lines)

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from eval import writers
 from eval.report import examples, figures, findings, grids, published
-from eval.results import REPORT, Results, score_of
+from eval.results import REPORT, Results, best_value, score_of
 from eval.statistics import RESAMPLES
 from funcsem.model import Model
 
@@ -23,7 +23,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": writers.number, "plain": writers.plain}
-    environment.filters["thousands"] = "{:,}".format
+    environment.filters |= {"thousands": "{:,}".format, "short": "{:z.2f}".format}
     environment.tests["score"] = lambda cell: isinstance(cell, writers.Score)
     return environment
 
@@ -46,11 +46,12 @@ def report_files(
         tables=tables,
         plots=plots,
         colours=figures.colours(results),
-        headlines=findings.headlines(results),
+        headlines=results.headlines(),
         findings=findings.findings(results),
         leaders=partial(findings.leaders, results),
         highlights=published.highlights,
         score_of=score_of,
+        best_value=best_value,
         resamples=RESAMPLES,
         poster_pairs=examples.poster_pairs(models),
         best_and_worst=examples.best_and_worst(results),

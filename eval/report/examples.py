@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from eval.metrics import centred_ranks
 from eval.outcome import DEFAULT, Outcome
-from eval.report.findings import headlines
 from eval.report.published import POSTER_PAIRS
 from eval.results import Key, Results
 from funcsem.model import Model
@@ -47,17 +47,13 @@ def poster_pairs(models: Sequence[Model]) -> list[dict[str, Any]]:
     ]
 
 
-def _centred_places(values: np.ndarray) -> np.ndarray:
-    ordered = np.sort(values)
-    return ordered.searchsorted(values) + ordered.searchsorted(values, "right") - len(values)
-
-
 def extremes(outcome: Outcome) -> tuple[list[Item], list[Item]]:
     """The best and the worst items: those that add most to the score, and take most from it."""
     covered, gold = np.flatnonzero(outcome.covered), outcome.gold
     merit = outcome.scores[covered]
     if gold is not None:
-        merit = _centred_places(merit) * _centred_places(gold[covered])
+        once = np.ones((1, len(covered)))
+        merit = (centred_ranks(merit, once) * centred_ranks(gold[covered], once))[0]
     order = covered[np.argsort(-merit, kind="stable")]
     count = min(_EXTREMES, len(order) // 2)
     best, worst = (
@@ -70,7 +66,7 @@ def extremes(outcome: Outcome) -> tuple[list[Item], list[Item]]:
 def best_and_worst(results: Results) -> dict[str, dict[str, tuple[list[Item], list[Item]]]]:
     """By model, then by benchmark."""
     found: dict[str, dict[str, tuple[list[Item], list[Item]]]] = {}
-    methods = {line.benchmark: line.method for line in headlines(results)}
+    methods = {line.benchmark: line.method for line in results.headlines()}
     for key, outcome in results.outcomes.items():
         # A benchmark's own statistic may mix scales, so its first plain metric is shown.
         is_main = key.method == methods[key.benchmark] and not outcome.statistic
@@ -99,7 +95,7 @@ def properties(results: Results) -> dict[str, Any]:
                 (name, key.benchmark),
                 {"name": name, "benchmark": key.benchmark, "true": numbered(example["true"])},
             )
-            score = f"{key.metric} {scores.get(name, np.nan):.2f}"
+            score = f"{key.metric} {scores.get(name, np.nan):z.2f}"
             guess = [_system_name(key), score, numbered(example["predicted"])]
             concept.setdefault("guesses", []).append(guess)
     return {"features": list(places), "concepts": [concepts[key] for key in sorted(concepts)]}

@@ -8,7 +8,6 @@ import numpy as np
 
 from eval import plots
 from eval.plots import Curve, Mark, Plot, Point
-from eval.report.findings import headlines
 from eval.report.published import PUBLISHED, highlights
 from eval.results import Results, score_of
 from eval.writers import Score
@@ -23,7 +22,7 @@ _CURVES = {
     "graphs_per_second": "Graphs a second",
 }
 _LOG = "log.jsonl"
-_PLANE_WORDS = ("dog", "apple", "hot", "good", "bird", "water", "car", "king")
+_PLANE_WORDS = ("dog", "apple", "hot_a", "good_a", "bird", "water", "car", "king")
 _PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 7, 5
 
 
@@ -38,7 +37,7 @@ def colours(results: Results) -> dict[str, str]:
 
 def scores(results: Results) -> Plot | None:
     shades, panels = colours(results), {}
-    for line, rows in headlines(results).items():
+    for line, rows in results.headlines().items():
         marks = [Mark(model, score_of(row), shades[model]) for model, row in rows.items()]
         labels = ("published: the paper's model", "published: best other")
         marks += [
@@ -64,7 +63,7 @@ def training(results: Results, models: Sequence[Model]) -> Plot | None:
 
 
 def similarity_against_relatedness(results: Results) -> Plot | None:
-    rows = {line.benchmark: rows for line, rows in headlines(results).items()}
+    rows = {line.benchmark: rows for line, rows in results.headlines().items()}
     across, up = (
         next((n for n in names if n in rows), "") for names in (_RELATEDNESS, _SIMILARITY)
     )

@@ -15,13 +15,6 @@ def _listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def headlines(results: Results) -> dict[Line, dict[str, Record]]:
-    """Each benchmark's first line, which is its main one."""
-    lines = results.lines()
-    first = {line.benchmark: line for line in reversed(lines)}
-    return {line: rows for line, rows in lines.items() if line == first[line.benchmark]}
-
-
 def clear_wins(results: Results, line: Line) -> set[tuple[tuple[str, str], tuple[str, str]]]:
     """Each (model, method) that beats another on the line's benchmark and metric, with it."""
     wins = set()
@@ -37,8 +30,17 @@ def clear_wins(results: Results, line: Line) -> set[tuple[tuple[str, str], tuple
 
 
 def leaders(results: Results, line: Line, rows: dict[str, Record]) -> list[str]:
-    """The best model on the shared items, then those that it does not clearly beat."""
-    values = {m: r["shared"]["value"] for m, r in rows.items() if r["shared"]["value"] is not None}
+    """The best model on the shared items, then those that it does not clearly beat.
+
+    It is empty if there is nothing to test: one model, or too few items.
+    """
+    values = {
+        model: shared["value"]
+        for model, row in rows.items()
+        if (shared := row["shared"])["value"] is not None and shared["items"] >= MIN_ITEMS
+    }
+    if len(values) < 2:
+        return []
     ranked, wins = sorted(values, key=lambda model: -values[model]), clear_wins(results, line)
     return [m for m in ranked if ((ranked[0], line.method), (m, line.method)) not in wins]
 
@@ -46,29 +48,26 @@ def leaders(results: Results, line: Line, rows: dict[str, Record]) -> list[str]:
 def _standings(results: Results) -> list[str]:
     ahead: dict[str, list[str]] = {}
     close: dict[str, list[str]] = {}
-    for line, rows in headlines(results).items():
-        rivals = sum(row["value"] is not None for row in rows.values())
-        if rivals > 1 and (top := leaders(results, line, rows)):
+    for line, rows in results.headlines().items():
+        if top := leaders(results, line, rows):
             (ahead if len(top) == 1 else close).setdefault(top[0], []).append(line.benchmark)
     return [f"{m} is clearly ahead of the rest on {_listed(b)}." for m, b in ahead.items()] + [
-        f"{m} scores highest on {_listed(b)}, but not clearly above every other model."
+        f"{m} leads on {_listed(b)}, but is not clearly ahead of all the rest."
         for m, b in close.items()
     ]
 
 
 def _cautions(results: Results) -> list[str]:
     lines, cautions, thin = results.lines(), [], []
-    for line, rows in headlines(results).items():
+    for line, rows in results.headlines().items():
         if counted := lines.get(line._replace(method="frequency")):
             wins = clear_wins(results, line)
             better = [m for m in counted if ((m, DEFAULT), (m, "frequency")) in wins]
             who = f"only {_listed(better)}" if better else "no model"
             if len(better) < len(counted):
-                cautions.append(f"On {line.benchmark}, {who} clearly beat word frequency alone.")
-        if max(row["covered"] for row in rows.values()) < MIN_ITEMS:
-            cautions.append(
-                f"{line.benchmark} has too few covered items for an interval or a test."
-            )
+                cautions.append(f"On {line.benchmark}, {who} clearly beats word frequency alone.")
+        if max(row["shared"]["items"] for row in rows.values()) < MIN_ITEMS:
+            cautions.append(f"{line.benchmark} has too few items covered by all for a test.")
         elif any(row["covered"] < _LOW_COVERAGE * row["total"] for row in rows.values()):
             thin.append(line.benchmark)
     if thin:

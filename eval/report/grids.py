@@ -1,6 +1,5 @@
 """The tables of the report, which are also written as CSV, Markdown and LaTeX."""
 
-from eval.report.findings import headlines
 from eval.report.published import PUBLISHED
 from eval.results import Key, Line, Results, best_value, score_of
 from eval.writers import Cell, Grid
@@ -16,7 +15,7 @@ def scores(results: Results) -> Grid:
 
 def shared(results: Results) -> Grid:
     names, body = results.model_names, []
-    for line, rows in headlines(results).items():
+    for line, rows in results.headlines().items():
         common = {model: row["shared"] for model, row in rows.items()}
         cells: list[Cell] = [line.benchmark, line.metric, max(c["items"] for c in common.values())]
         body.append(cells + [score_of(common.get(name), best_value(common)) for name in names])
@@ -26,7 +25,7 @@ def shared(results: Results) -> Grid:
 
 def comparisons(results: Results) -> Grid:
     """The paired tests of each benchmark's main metric."""
-    main = {(line.benchmark, line.metric) for line in headlines(results)}
+    main = {(line.benchmark, line.metric) for line in results.headlines()}
     named = ["benchmark", "metric", "model", "method", "other_model", "other_method"]
     rows = [
         [*(test[name] for name in named), score_of(test), test["p"], test["p_holm"]]
@@ -61,6 +60,17 @@ def published(results: Results) -> Grid:
     return Grid(["published system", "corpus", "source", *names], rows, caption)
 
 
+def as_published(results: Results) -> Grid:
+    """The inference methods that were run with the cut of the FoLDS paper's Table 2."""
+    rows = [
+        [row["benchmark"], row["model"], row["method"], score_of(row), row["published"]]
+        for row in results.rows
+        if "published" in row
+    ]
+    caption = "Each method under its published cut, beside the published figure."
+    return Grid(["benchmark", "model", "method", "measured here", "published"], rows, caption)
+
+
 def all_grids(results: Results) -> dict[str, Grid]:
     """Each table that has rows, under its file name."""
     grids = {
@@ -71,5 +81,6 @@ def all_grids(results: Results) -> dict[str, Grid]:
         "seeds": seeds(results),
         "seen-and-unseen": unseen(results),
         "published": published(results),
+        "as-published": as_published(results),
     }
     return {name: grid for name, grid in grids.items() if grid.rows}

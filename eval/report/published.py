@@ -12,7 +12,7 @@ class Published(NamedTuple):
 
 _POSTER = "Emerson & Copestake 2016, poster"
 _TABLE_2 = "Sullivan 2023, Table 2"
-_WIKIWOODS = "WikiWoods, about 900M words"
+_WIKIWOODS = "WikiWoods, ~900M words"
 _LARGE = "4.2B words"
 
 

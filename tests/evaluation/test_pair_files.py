@@ -79,6 +79,7 @@ REFUSED = {
     "line 4: the scores mix": TSV + "otter\tmole\t1,200\n",
     "line 4: .*words have spaces": TSV.replace("\t", " ") + "sea otter mole 3\n",
     "line 2: .*stray quotation mark": TSV.replace("\notter", '\n"otter', 1),
+    "past the limit": "a,b,1\n" * 600_000,
     "not a whole xlsx": b"PK\x03\x04 and no more",
 }
 

@@ -120,7 +120,7 @@ def test_the_opening_claims_what_the_tests_allow(opened):
     page, _, _ = opened
     findings = page.inner_text(".findings")
     assert f"{AWKWARD[0]} is clearly ahead of the rest on wordsim-sim and wordsim-rel." in findings
-    assert "on guesses, but not clearly" in findings
+    assert "leads on guesses, but is not clearly" in findings
     assert "no tokens" in findings
     assert "WikiWoods" in page.locator(".overview td.published").first.inner_text()
 
