@@ -51,8 +51,9 @@ class Mentions:
         """The stored nodes, with a name's spelling as its lemma, and `content` for a word."""
         nodes = self.stored.with_columns(node=pl.int_range(pl.len(), dtype=pl.Int32))
         words = content_words(nodes.with_columns(entity="node"))
-        words = words.select("name", word="lemma")[row_of(words["node"], nodes.height)]
-        return nodes.hstack(words).select(
+        rows = row_of(words["node"], nodes.height)
+        nodes = nodes.with_columns(words["name"].gather(rows), word=words["lemma"].gather(rows))
+        return nodes.select(
             "node",
             "start",
             "end",
@@ -74,7 +75,7 @@ class Mentions:
         """Each noun with the word written just before it, however the parser joined the two.
 
         One use is `attested` if it looks like a compound: its head is a common noun, and its
-        modifier a noun or an attributive -ing form, or the two are the document's title.
+        modifier a noun or an -ing form whose object it is not, or the two are the document's title.
         """
         words = self.nodes.filter(pl.col("content") & (pl.col("start") >= 0))
         words = words.sort(pl.col("sentence").cast(pl.Int64) * 2**31 + pl.col("start"))
@@ -92,7 +93,7 @@ class Mentions:
             written=sentences["text"].str.slice(modifier["start"], length).str.to_lowercase(),
             first=modifier["lemma"],
             first_pos=modifier["pos"],
-            subject=self.facts["arg1"].gather(facts),
+            object=self.facts["arg2"].gather(facts),
             common=_pos == "n",
             title=sentences["title"],
         )
@@ -100,7 +101,7 @@ class Mentions:
         first = pl.when(is_participle).then("written").otherwise("first")
         lemma = pl.concat_str(first, _lemma, separator="+")
         is_attributive = pl.col("written").str.ends_with("ing") & (
-            pl.col("subject") == pl.col("node")
+            pl.col("object") != pl.col("node")
         )
         titled = pl.col("common") & (lemma == pl.col("title"))
         looks_right = pl.col("common") & ((pl.col("first_pos") == "n") | is_attributive)

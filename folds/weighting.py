@@ -47,7 +47,7 @@ def weigh(counted: WordCounts, settings: FoldsSettings) -> ComplexVectors:
         sizes.data = association(sizes)
     if settings.unit_length:
         sizes.data = _unit_length(sizes)
-    if settings.mass == "entities":
+    if settings.mass == "entities" and settings.contexts == "logical":
         mass = counted.entity_mass.astype(np.float64)
     else:
         mass = equations.context_mass(counts.indices, sizes.data)
