@@ -10,6 +10,7 @@ import zipfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +72,11 @@ def read_table(path: str | Path) -> Table:
         raise FuncsemError(f"Cannot read {path}: {error.strerror}.") from None
     if len(content) > MAX_BYTES:
         raise _too_large(path)
+    return _parse(path, content)
+
+
+@lru_cache(maxsize=1)  # a user's file is opened to see what it holds, and again to be read
+def _parse(path: Path, content: bytes) -> Table:
     is_workbook = content.startswith(b"PK\x03\x04")
     rows = _tidy(path, _workbook_rows(path, content) if is_workbook else _text_rows(path, content))
     if not rows:

@@ -17,7 +17,7 @@ def file_benchmark(spelling: str) -> Benchmark:
     """From `FILE`, whose content says what it is, or from `KIND:FILE`."""
     prefix, _, file = spelling.partition(":")
     kind = prefix if file and prefix in (*_PAIR_KINDS, "norms") else None
-    path = Path(file if kind else spelling)
+    path = Path(file if kind else spelling).absolute()
     table = read_table(path)
     if kind == "norms" or (kind is None and is_norms(table)):
         if kind is None:

@@ -1,5 +1,6 @@
 """What an ablation found: one table, one plot, and the files that hold them."""
 
+import html
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -121,3 +122,7 @@ class Ablation:
         table = self.table()
         failures = (f"Failed: {failure['cell']}: {failure['cause']}" for failure in self.failures)
         return "\n".join([to_text(table), table.caption, *dict.fromkeys(failures)])
+
+    def _repr_html_(self) -> str:
+        plot = self.plot()
+        return f"<pre>{html.escape(repr(self))}</pre>{plot.inline if plot else ''}"

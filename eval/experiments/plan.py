@@ -127,6 +127,8 @@ def make_plan(experiment: Experiment, changes: Mapping[str, Any] | None = None) 
         if (target := target_of(key)) not in tables:
             raise FuncsemError(f"{key}: {_unknown_target(target, tables)}")
         tables[target][key.rpartition(".")[2]] = value
+        if key.endswith(".seed") and experiment.seeds:
+            raise FuncsemError(f"{key} and `seeds` both set the seed. Give only one of them.")
         if target in METHODS and all(method.partition(":")[0] != target for method in methods):
             methods.append(target)
     if tables[READER] and stored_corpus(experiment):

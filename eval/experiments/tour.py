@@ -1,10 +1,12 @@
 """The whole job on the built-in sample, and a few things to notice in it."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from eval.experiments import sample
 from eval.experiments.runner import run
+from eval.folder import output_folder
 from eval.properties import infer_properties
 from eval.results import REPORT, Results
 from funcsem.loading import load
@@ -14,6 +16,7 @@ _MODELS = ("folds", "fds")
 _NEIGHBOURS_OF = ("sparrow", "apple", "bus", "guitar")
 _WITHOUT_NORMS = ("goat", "peach", "motorcycle", "violin")
 _SHOWN = 5
+_NORMS = f"sample/{sample.NORMS.name}"
 
 
 @dataclass(repr=False)
@@ -31,6 +34,7 @@ class Tour:
                 for model, found in by_model.items()
             ]
 
+        model, norms = (shlex.quote(str(self.out / name)) for name in ("models/folds", _NORMS))
         return "\n".join(
             [
                 "Nearest neighbours:",
@@ -38,7 +42,10 @@ class Tour:
                 "\nProperties inferred for words that have no norms:",
                 *listing(self.properties),
                 f"\n{self.results!r}",
-                f"\nThe report is {self.out / REPORT}",
+                f"\nThe report is {self.out / REPORT}. Ask for more:",
+                f"  funcsem similar {model} tiger",
+                f"  funcsem properties {model} wolf --norms {norms}",
+                f"  funcsem explain {model} cow sheep",
                 "This is a tour, not a benchmark. The real run is:",
                 "  funcsem run simplewiki --out simplewiki-run",
             ]
@@ -49,6 +56,9 @@ def demo(out: str | Path = DEFAULT_OUT) -> Tour:
     """Read the sample, train on it and write a report, with no network and no parser."""
     out = Path(out)
     results = run(sample.NAME, out, {"title": "A tour of funcsem"}, workers=1)
+    with output_folder(out) as folder:
+        files = (sample.TEXT, sample.NORMS, sample.PAIRS)
+        folder.write_all({f"sample/{path.name}": path.read_bytes() for path in files})
     models = {name: load(out / "models" / name) for name in _MODELS}
     neighbours = {
         word: {
