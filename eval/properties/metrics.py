@@ -1,13 +1,14 @@
 """Scores of predicted against true feature values: one a concept (row), in float64."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 PRECISION_DEPTH = 10
 
 
 def ranks(values: np.ndarray) -> np.ndarray:
     """From 1 for the lowest, with ties averaged."""
+    from scipy.stats import rankdata  # takes a second to load
+
     return rankdata(values, axis=1)
 
 

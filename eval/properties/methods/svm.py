@@ -1,6 +1,8 @@
 """Support vector regression of each feature on the vectors."""
 
-import numba
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 from pydantic import Field
 
@@ -15,7 +17,6 @@ class SvmSettings(KernelSettings):
     margin: float = Field(default=0.1, ge=0, description="ε: smaller errors cost nothing")
 
 
-@numba.njit(cache=True)
 def _dual(kernel: np.ndarray, targets: np.ndarray, cost: float, margin: float) -> np.ndarray:
     """For each row y, the β in [-C, C] that minimises βᵀKβ/2 - yᵀβ + ε|β|, a coordinate at a time.
 
@@ -40,11 +41,18 @@ def _dual(kernel: np.ndarray, targets: np.ndarray, cost: float, margin: float) -
     return duals
 
 
+@cache
+def _compiled_dual() -> Callable[..., np.ndarray]:
+    from numba import njit  # slow to load, and most runs never use this method
+
+    return njit(cache=True)(_dual)
+
+
 def regress(task: Task, settings: SvmSettings) -> np.ndarray:
     """The intercept is a constant input, penalised as in LIBLINEAR, about the absent value."""
     kernel = settings.matrix(task.view) + 1
     targets = task.raised(settings.shift).T.toarray(order="C")
-    duals = _dual(task.within(kernel), targets, settings.cost, settings.margin)
+    duals = _compiled_dual()(task.within(kernel), targets, settings.cost, settings.margin)
     return task.across(kernel) @ duals.T - settings.shift
 
 
