@@ -86,7 +86,7 @@ class Inference:
         return _probability(all_logits(self.table.rows(words), self._features_of(situations)))
 
     def what_it_is(self, word: int) -> Situation:
-        """The far end of a copula from `word`, or the word's own entity if there is no such link."""
+        """The far end of a copula from `word`, or its own entity if there is no such link."""
         if _IDENTITY in self.matrices:
             return Situation((word, UNKNOWN), ((0, _IDENTITY, 1),), 1)
         return Situation((word,), (), 0)

@@ -14,12 +14,22 @@ def command(
     workers: Workers = None,
     scheduler: Scheduler = None,
     tensorboard: Annotated[Path | None, typer.Option(help="Also log to this folder.")] = None,
+    coordinator: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="Train FDS on many hosts; auto on Slurm or a TPU."),
+    ] = None,
+    processes: Annotated[int | None, typer.Option(min=1, help="How many join the job.")] = None,
+    process_id: Annotated[int | None, typer.Option(min=0, help="This one's number.")] = None,
 ) -> None:
     """Train a model on a corpus. Run it again to resume."""
     from funcsem.settings import parse_assignments
     from training import train
 
     settings = parse_assignments(assignments or [])
+    if coordinator or processes or process_id is not None:
+        from training.fds.devices import join_processes
+
+        join_processes(coordinator, processes, process_id)
     trained = train(
         model, corpus, out, settings, workers=workers, scheduler=scheduler, tensorboard=tensorboard
     )

@@ -7,6 +7,20 @@ import numpy as np
 from jax.experimental import multihost_utils
 from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
 
+from funcsem.errors import FuncsemError
+
+
+def join_processes(coordinator: str | None, processes: int | None, process_id: int | None) -> None:
+    """Join a job of many processes. With the coordinator "auto", JAX asks the cluster."""
+    try:
+        address = None if coordinator == "auto" else coordinator
+        jax.distributed.initialize(address, processes, process_id)
+    except (ValueError, RuntimeError) as error:
+        raise FuncsemError(
+            f"Cannot join the other processes: {error} "
+            "Give --coordinator HOST:PORT, --processes and --process-id."
+        ) from None
+
 
 def data_mesh() -> Mesh:
     # With explicit axes, a table cannot be indexed by sharded rows.

@@ -157,7 +157,7 @@ class Run:
 
 
 class Stopped(SystemExit):
-    """Training was asked to stop. Not an `Exception`, so no caller takes it for a failure to skip."""
+    """Training was asked to stop. No caller should take that for a failure to skip over."""
 
 
 def _means(diagnostics: list[dict[str, jax.Array]]) -> dict[str, float]:

@@ -1,0 +1,22 @@
+import pytest
+
+import funcsem
+from eval.experiments import sample
+from training import train
+
+
+@pytest.fixture(scope="package")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fds") / "corpus"
+    return funcsem.read(sample.PARSED, folder, {"shard_size": 500}, workers=1)
+
+
+@pytest.fixture(scope="package")
+def small():
+    """Settings that compile and train in a moment."""
+    return {"dimensions": 64, "cardinality": 16, "labels": 4, "epochs": 4, "batch_size": 192}
+
+
+@pytest.fixture(scope="package")
+def model(corpus, small):
+    return train("fds", corpus, corpus.path.parent / "model", small)

@@ -1,0 +1,141 @@
+"""Whole training runs: repeatable, resumable, and the same on any number of devices."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+
+import jax
+import numpy as np
+import pytest
+
+import funcsem
+from funcsem.errors import FuncsemError
+from training import train
+from training.fds import loop
+from training.fds.step import train_step
+
+
+def leaves(model):
+    return jax.tree.leaves(model.parameters)
+
+
+def assert_equal(first, second):
+    for one, other in zip(leaves(first), leaves(second), strict=True):
+        np.testing.assert_array_equal(one, other)
+
+
+def assert_close(first, second):
+    """Rounding can flip a sampled unit, so a few weights may differ by more than it."""
+    for one, other in zip(leaves(first), leaves(second), strict=True):
+        assert np.linalg.norm(one - other) <= 0.01 * np.linalg.norm(one)
+
+
+def read_log(folder):
+    return [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
+
+
+def train_command(executable, corpus, out, settings):
+    options = [part for name, value in settings.items() for part in ("--set", f"{name}={value}")]
+    return [executable, "train", "fds", str(corpus.path), "--out", str(out), *options]
+
+
+def with_devices(count):
+    flag = f"--xla_force_host_platform_device_count={count}"
+    return os.environ | {"XLA_FLAGS": flag, "JAX_PLATFORMS": "cpu"}
+
+
+def test_training_raises_the_held_out_likelihood(model):
+    log = read_log(model.stored.path)
+    assert log[-1][loop.HELD_OUT] > log[0][loop.HELD_OUT] + 0.1
+    assert log[-1]["loss"] < log[1]["loss"]
+    assert all(record["graphs_per_second"] > 0 for record in log[1:])
+
+
+def test_the_seed_decides_the_model_and_the_step_compiles_once(model, corpus, small, tmp_path):
+    before = train_step._cache_size()
+    assert_equal(train("fds", corpus, tmp_path / "again", small), model)
+    assert train_step._cache_size() <= before + 1
+    other = train("fds", corpus, tmp_path / "other", small | {"seed": 1})
+    assert not np.allclose(leaves(other)[0], leaves(model)[0], atol=0.01)
+    assert train_step._cache_size() <= before + 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_stopped_run_resumes_to_the_same_model(
+    number, model, corpus, small, tmp_path, monkeypatch
+):
+    steps = []
+
+    def signalling_step(*arguments):
+        steps.append(int(arguments[3].step))
+        if len(steps) == 20:
+            signal.raise_signal(number)
+        return train_step(*arguments)
+
+    monkeypatch.setattr(loop, "train_step", signalling_step)
+    with pytest.raises(loop.Stopped, match="Run the same command to resume"):
+        train("fds", corpus, tmp_path / "model", small)
+    assert_equal(train("fds", corpus, tmp_path / "model", small), model)
+    assert steps == list(range(len(steps))), "no step is repeated or left out"
+    logged = [[line["step"] for line in read_log(f)] for f in (tmp_path / "model", model.stored.path)]
+    assert logged[0] == logged[1]
+
+
+def test_a_killed_run_resumes_to_the_same_model(model, corpus, small, executable, tmp_path, capsys):
+    settings = small | {"checkpoint_steps": 8}
+    process = subprocess.Popen(train_command(executable, corpus, tmp_path / "model", settings))
+    checkpoints = tmp_path / "model.funcsem-partial" / "scratch" / "checkpoints"
+    while process.poll() is None and not any(p.name.isdigit() for p in checkpoints.glob("*")):
+        time.sleep(0.01)
+    process.kill()
+    process.wait()
+    with pytest.raises(FuncsemError, match="was not finished"):
+        funcsem.load(tmp_path / "model")
+    assert_equal(train("fds", corpus, tmp_path / "model", settings), model)
+    assert "Resuming from step" in capsys.readouterr().err
+
+
+def test_divergence_stops_the_run_and_keeps_the_last_good_checkpoint(
+    corpus, small, tmp_path, monkeypatch
+):
+    def diverging_step(*arguments):
+        *fixed, state, batch, pace = arguments
+        return train_step(*fixed, state, batch, np.float32(np.inf) if state.step > 40 else pace)
+
+    monkeypatch.setattr(loop, "train_step", diverging_step)
+    with pytest.raises(FuncsemError, match=r"diverged.*learning_rate.*checkpoint of step 40"):
+        train("fds", corpus, tmp_path / "model", small | {"checkpoint_steps": 20})
+    assert not (tmp_path / "model").exists()
+
+
+def test_four_devices_agree_with_one(model, corpus, small, executable, tmp_path):
+    command = train_command(executable, corpus, tmp_path / "model", small)
+    subprocess.run(command, env=with_devices(4), check=True)
+    assert_close(funcsem.load(tmp_path / "model"), model)
+
+
+def test_two_processes_agree_with_one(model, corpus, small, executable, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    command = train_command(executable, corpus, tmp_path / "m", small | {"checkpoint_steps": 100})
+    command += ["--coordinator", address, "--processes", "2", "--process-id"]
+    processes = [subprocess.Popen([*command, rank], env=with_devices(2)) for rank in "01"]
+    try:
+        assert [process.wait(timeout=240) for process in processes] == [0, 0]
+    finally:
+        for process in processes:
+            process.kill()
+    assert_close(funcsem.load(tmp_path / "m"), model)
+
+
+def test_the_posters_model_logs_acceptance_and_keeps_its_constraints(corpus, tmp_path):
+    settings = {"dimensions": 40, "cardinality": 4}
+    model = train("fds-paper", corpus, tmp_path / "m", settings, tensorboard=tmp_path / "board")
+    assert 0 < read_log(tmp_path / "m")[-1]["acceptance"] < 1
+    table, shared = model.parameters
+    assert table.weights.min() == 0 <= np.min(shared.links)
+    [events] = (tmp_path / "board").iterdir()
+    assert b"acceptance" in events.read_bytes()
