@@ -58,7 +58,8 @@ def _write_rows(stream: IO[bytes], keys: list[str], vectors: np.ndarray, binary:
     else:
         frame = pl.DataFrame(vectors.astype(np.float32), orient="row")
         frame.insert_column(0, pl.Series("key", keys))
-        frame.write_csv(stream, include_header=False, separator=" ", quote_style="never")
+        text = frame.write_csv(include_header=False, separator=" ", quote_style="never")
+        stream.write(text.encode())
 
 
 def losses(model: Model) -> list[str]:

@@ -13,7 +13,9 @@ from funcsem.errors import FuncsemError, unknown_name
 class Settings(BaseModel):
     """A flat, frozen set of named choices. Each one can be set with `--set` and ablated."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with `changes` made, refusing a misspelt name or a bad value."""

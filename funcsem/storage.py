@@ -1,26 +1,33 @@
 """Stored directories: a JSON manifest beside checksummed files, made whole or not at all."""
 
 import hashlib
+import io
 import json
 import os
 import platform
 import shutil
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from filelock import FileLock, Timeout
 
 from funcsem.errors import FuncsemError
 
+if TYPE_CHECKING:
+    import polars as pl
+
 FORMAT = 1
 MANIFEST = "manifest.json"
 _DRAFT_SUFFIX = ".funcsem-partial"
+_REPLACED_SUFFIX = ".funcsem-replaced"
 _LOCK = ".lock"
 _RECIPE = ".recipe"
 _SCRATCH = "scratch"
@@ -55,6 +62,19 @@ def _seal(manifest: dict[str, Any]) -> str:
     return fingerprint({key: value for key, value in manifest.items() if key != "seal"})
 
 
+def _not_stored(path: Path, kind: str) -> FuncsemError:
+    if _draft_path(path).exists():
+        return FuncsemError(f"The {kind} {path} was not finished. Run its command again.")
+    if not path.exists():
+        return FuncsemError(f"{path} is not a funcsem {kind}: it does not exist.")
+    cure = "Make one with `funcsem read`." if kind == "corpus" else ""
+    # People often give a run's folder for the corpus or a model inside it.
+    inside = ("corpus",) if kind == "corpus" else ("models/*", "*")
+    if found := [file for name in inside for file in sorted(path.glob(f"{name}/{MANIFEST}"))]:
+        cure = f"Did you mean {found[0].parent}?"
+    return FuncsemError(f"{path} is not a funcsem {kind}: it has no {MANIFEST}. {cure}".strip())
+
+
 @dataclass(frozen=True)
 class Stored:
     """A whole stored directory. Each file is checked against the manifest as it is opened."""
@@ -66,10 +86,7 @@ class Stored:
     def open(cls, path: str | Path, kind: str) -> "Stored":
         path = Path(path).absolute()
         if not (path / MANIFEST).is_file():
-            if _draft_path(path).exists():
-                raise FuncsemError(f"The {kind} {path} was not finished. Run its command again.")
-            problem = f"it has no {MANIFEST}" if path.exists() else "it does not exist"
-            raise FuncsemError(f"{path} is not a funcsem {kind}: {problem}.")
+            raise _not_stored(path, kind)
         damaged = FuncsemError(f"{path / MANIFEST} is damaged. Delete the {kind} and remake it.")
         try:
             manifest = json.loads((path / MANIFEST).read_bytes())
@@ -104,11 +121,15 @@ class Stored:
 
     def array(self, name: str) -> np.ndarray:
         """The array in `NAME.npy`, mapped from disk."""
-        return np.asarray(np.load(self.file(f"{name}.npy"), mmap_mode="r", allow_pickle=False))
+        path = self.file(f"{name}.npy")
+        try:
+            return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+        except ValueError:
+            raise FuncsemError(f"{path} is not an array of numbers.") from None
 
     def verify(self) -> None:
-        for name in self.manifest["files"]:
-            self.file(name)
+        with ThreadPoolExecutor(4) as threads:  # zlib lets go of the interpreter's lock
+            list(threads.map(self.file, self.manifest["files"]))
 
 
 @dataclass
@@ -125,7 +146,14 @@ class Draft:
         return self.path / _SCRATCH
 
     def save_array(self, name: str, array: np.ndarray) -> None:
-        np.save(self.path / f"{name}.npy", array, allow_pickle=False)
+        # Given a real file, NumPy writes by itself, and does not say why or even whether it failed.
+        with (self.path / f"{name}.npy").open("wb") as stream:
+            np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
+
+    def save_table(self, name: str, table: "pl.DataFrame") -> None:
+        content = io.BytesIO()  # Polars would report a full disk as a malformed file
+        table.write_parquet(content)
+        (self.path / f"{name}.parquet").write_bytes(content.getbuffer())
 
 
 def _draft_path(target: Path) -> Path:
@@ -169,10 +197,12 @@ def _publish(draft: Draft, target: Path, kind: str) -> None:
     _refuse_foreign(target, kind)
     (draft.path / _RECIPE).unlink()
     # The old copy moves aside first, so that no moment leaves a half-deleted one in place.
+    replaced = target.parent / (target.name + _REPLACED_SUFFIX)
+    shutil.rmtree(replaced, ignore_errors=True)
     if target.exists():
-        target.rename(draft.scratch / "replaced")
+        target.rename(replaced)
     draft.path.rename(target)
-    shutil.rmtree(target / _SCRATCH, ignore_errors=True)
+    shutil.rmtree(replaced, ignore_errors=True)
     (target / _LOCK).unlink(missing_ok=True)
 
 

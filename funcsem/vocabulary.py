@@ -46,8 +46,7 @@ class Vocabulary:
         return cls.from_frame(pl.read_parquet(stored.file("vocabulary.parquet"), glob=False))
 
     def save(self, draft: Draft) -> None:
-        with (draft.path / "vocabulary.parquet").open("wb") as stream:
-            self.frame().write_parquet(stream)
+        draft.save_table("vocabulary", self.frame())
 
     def __len__(self) -> int:
         return len(self.lemmas)

@@ -1,27 +1,47 @@
 """The `funcsem` command: argument handling only."""
 
-import pkgutil
+import errno
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from funcsem.errors import FuncsemError
-from funcsem_cli import commands
+
+# Modules of `funcsem_cli.commands`, in the order of the help.
+_COMMANDS = "demo run ablate read show train eval similar properties explain truth export data"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"funcsem {version('funcsem')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Learn word meanings from logical forms. Start with: funcsem demo"""
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Learn word meanings from logical forms. Start with: funcsem demo",
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    app.callback()(lambda: None)
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").command)
+    for name in _COMMANDS.split():
+        command = import_module(f"{__name__}.commands.{name}").command
+        app.command(name, short_help=command.__doc__.splitlines()[0])(command)
     return app
 
 
@@ -32,4 +52,7 @@ def main() -> None:
         sys.exit(f"funcsem: {error}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"funcsem: {place}{error.strerror or error}")
+        cure = " Make room, and run the command again." if error.errno in _NO_ROOM else ""
+        sys.exit(f"funcsem: {place}{error.strerror or error}.{cure}")
+    except MemoryError:
+        sys.exit("funcsem: Out of memory. Try fewer --workers, or a smaller corpus or model.")

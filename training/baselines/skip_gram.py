@@ -47,7 +47,8 @@ def sparsify(vectors: np.ndarray, active: int) -> None:
 def _write(path: Path, shards: Iterable[pl.Series]) -> None:
     with path.open("wb") as stream:
         for lines in shards:
-            lines.to_frame().write_csv(stream, include_header=False, quote_style="never")
+            text = lines.to_frame().write_csv(include_header=False, quote_style="never")
+            stream.write(text.encode())
 
 
 def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job) -> "Word2Vec":
