@@ -18,6 +18,10 @@ class Score(NamedTuple):
     best: bool = False
 
 
+class Probability(float):
+    """A p-value, which is never shown as zero."""
+
+
 Cell = str | int | float | Score | None
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -41,12 +45,18 @@ class Grid:
         return not any(isinstance(row[column], str) for row in self.rows)
 
 
+def probability(value: float | None) -> Probability | None:
+    return None if value is None else Probability(value)
+
+
 def is_number(value: float | None) -> bool:
     return value is not None and math.isfinite(value)
 
 
 def number(value: float | None, sign: str = "") -> str:
     """Three decimals, or a dash for what is not defined. `sign="+"` marks gains."""
+    if isinstance(value, Probability) and value < 0.001:
+        return "<0.001"
     return f"{value:{sign}z.3f}" if is_number(value) else "–"
 
 

@@ -1,3 +1,4 @@
+import lzma
 import os
 import subprocess
 import sysconfig
@@ -5,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from eval.experiments import sample
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -37,3 +40,25 @@ def cli(executable):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def articles():
+    """The sample's parsed articles, as CoNLL-U."""
+    text = lzma.decompress(sample.PARSED.read_bytes()).decode()
+    return [f"# newdoc{article}" for article in text.split("# newdoc")[1:]]
+
+
+@pytest.fixture(scope="session")
+def animals(articles, tmp_path_factory):
+    """A file of the first 24 articles, which reads and trains in a moment."""
+    path = tmp_path_factory.mktemp("données [1]") / "animals.conllu"
+    path.write_text("".join(articles[:24]), encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Drawing is most of a small run's time, and other tests look at the plots."""
+    monkeypatch.setattr("eval.report.figures.all_figures", lambda *_: {})
+    monkeypatch.setattr("eval.experiments.ablation_results.Ablation.plot", lambda _: None)

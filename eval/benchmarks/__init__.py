@@ -49,6 +49,8 @@ BENCHMARKS = {
     "wbless": Entry(_HYPERNYMS, "Hypernyms against other pairs, test rows"),
     "leds": Entry(_HYPERNYMS, "Hypernyms against other pairs, test rows"),
     "antsyn-dev": Entry("benchmarks.pair_sets:antsyn", "Antonyms against synonyms"),
+    "sample-norms": Entry("benchmarks.own_files:sample_norms", "Model-labelled properties"),
+    "sample-pairs": Entry("benchmarks.own_files:sample_pairs", "Model-labelled similarity"),
 }
 
 

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from eval.benchmarks.pair_files import pairs_of
+from eval.benchmarks import BENCHMARKS
+from eval.benchmarks.pair_files import is_named_header, pairs_of, read_pairs
 from eval.benchmarks.pairs import Antonymy, Entailment, Similarity
+from eval.experiments import sample
 from eval.outcome import Benchmark
 from eval.properties import is_norms, norms_benchmark
 from eval.tables import read_table
@@ -13,19 +15,35 @@ from funcsem.progress import notice
 _PAIR_KINDS = {"pairs": Similarity, "entailment": Entailment, "antonymy": Antonymy}
 
 
+def _norms(name: str, path: Path, description: str = "") -> Benchmark:
+    benchmark = norms_benchmark(path)
+    benchmark.name, benchmark.description = name, description
+    return benchmark
+
+
 def file_benchmark(spelling: str) -> Benchmark:
     """From `FILE`, whose content says what it is, or from `KIND:FILE`."""
     prefix, _, file = spelling.partition(":")
     kind = prefix if file and prefix in (*_PAIR_KINDS, "norms") else None
     path = Path(file if kind else spelling).absolute()
+    # Under a known benchmark's name, it would be shown beside that one's published figures.
+    name = path.name if path.stem in BENCHMARKS else path.stem
     table = read_table(path)
     if kind == "norms" or (kind is None and is_norms(table)):
         if kind is None:
             notice(f"Reading {path} as feature norms. If it is word pairs, write pairs:FILE.")
-        return norms_benchmark(path)
+        return _norms(name, path, "Your own feature norms")
     pairs = pairs_of(table)
     if len({pair.gold for pair in pairs}) < 2:
         raise FuncsemError(f"{path} needs at least two pairs with different scores.")
-    if heading := len(table.rows) - len(pairs):
+    if (heading := len(table.rows) - len(pairs)) > is_named_header(table.rows[0]):
         notice(f"{path}: {len(pairs):,} pairs, and {heading} line(s) taken as title or header.")
-    return _PAIR_KINDS[kind or "pairs"](path.stem, pairs, [path], "Your own word pairs")
+    return _PAIR_KINDS[kind or "pairs"](name, pairs, [path], "Your own word pairs")
+
+
+def sample_norms(name: str) -> Benchmark:
+    return _norms(name, sample.NORMS)
+
+
+def sample_pairs(name: str) -> Benchmark:
+    return Similarity(name, read_pairs(sample.PAIRS), [sample.PAIRS])

@@ -55,7 +55,7 @@ def _is_data(row: Row) -> bool:
     return len(cells) >= 3 and has_word and any(_score(cell) is not None for cell in cells)
 
 
-def _is_named_header(row: Row) -> bool:
+def is_named_header(row: Row) -> bool:
     names = [_column_name(cell) for cell in row.cells]
     return sum(bool(_WORD_NAME.fullmatch(n)) for n in names) == 2 and bool(
         {*names} & {*_SCORE_NAMES}
@@ -65,7 +65,7 @@ def _is_named_header(row: Row) -> bool:
 def _split_heading(table: Table) -> tuple[list[str], list[Row]]:
     """The header's cells (none if there is no header) and the rows below any title and header."""
     rows = [row for row in table.rows if not row.cells[0].startswith("#") or _is_data(row)]
-    named = (i + 1 for i, row in enumerate(rows[:10]) if _is_named_header(row))
+    named = (i + 1 for i, row in enumerate(rows[:10]) if is_named_header(row))
     start = next(chain(named, (i for i, row in enumerate(rows) if _is_data(row))), len(rows))
     if start == len(rows):
         raise FuncsemError(

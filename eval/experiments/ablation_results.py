@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from eval.experiments.cells import BASELINE, spell
 from eval.outcome import DEFAULT
 from eval.results import FORMAT, REPORT, RESULTS, Record, json_ready
-from eval.writers import Cell, Grid, Score, table_files, to_latex, to_text
+from eval.writers import Cell, Grid, Score, probability, table_files, to_latex, to_text
 
 if TYPE_CHECKING:
     from eval.plots import Plot
@@ -59,7 +59,7 @@ class Ablation:
                 Score(row["value"]),
                 row["sd"],
                 _effect(row),
-                row["p_holm"],
+                probability(row["p_holm"]),
                 row["seeds"],
             ]
             for row in self._main_rows()
@@ -90,9 +90,9 @@ class Ablation:
         return plots.interval_plot(panels, reference=0) if panels else None
 
     def _page(self, notice: str, plot: "Plot | None") -> str:
-        from eval.report import _environment
+        from eval.report import templates
 
-        template = _environment().from_string(_TEMPLATE.read_text(encoding="utf-8"))
+        template = templates().from_string(_TEMPLATE.read_text(encoding="utf-8"))
         return template.render(ablation=self, table=self.table(), plot=plot, notice=notice)
 
     def files(self, notice: str = "") -> dict[str, str | bytes]:

@@ -79,7 +79,7 @@ def find_benchmarks(experiment: Experiment, methods: Sequence[str]) -> list[Benc
     for entry in wanted:
         if not (isinstance(entry, str | Path) or hasattr(entry, "score")):
             raise FuncsemError(f"{entry!r} is not a benchmark. Give a name or a file.")
-    found = [find_benchmark(sample.BENCHMARKS.get(str(entry), entry)) for entry in wanted]
+    found = [find_benchmark(entry) for entry in wanted]
     known = {DEFAULT, ALL}.union(*(getattr(benchmark, "methods", ()) for benchmark in found))
     for name in (method.partition(":")[0] for method in methods):
         if name not in known:

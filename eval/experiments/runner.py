@@ -99,5 +99,5 @@ def run(
             notice("Nothing has changed since the last run.")
             return Results.load(folder.path / RESULTS)
         results = evaluate(paths, benchmarks, folder, methods=plan.methods, **shown)
-        folder.write(_RECEIPT, _receipt(folder, recipe))
+        (folder.path / _RECEIPT).write_bytes(_receipt(folder, recipe).encode())
     return results

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 from typing import Any, TypeVar
 
 from eval.experiments.experiment import Experiment
@@ -41,9 +42,10 @@ def train_if_changed(
     recipe = fingerprint(describe_training(preset, corpus))
     if not (preset.name in preset_names() and is_current(path, "model", recipe)):
         notice(f"Training {path.name}")
-        contained(
-            partial(_train, preset, corpus, path, workers=workers, scheduler=scheduler), corpus
-        )
+        started = perf_counter()
+        stage = partial(_train, preset, corpus, path, workers=workers, scheduler=scheduler)
+        contained(stage, corpus)
+        notice(f"Trained {path.name}: {perf_counter() - started:.1f} s")
 
 
 def _identity(model: Path) -> Any:

@@ -55,10 +55,10 @@ class Tour:
 def demo(out: str | Path = DEFAULT_OUT) -> Tour:
     """Read the sample, train on it and write a report, with no network and no parser."""
     out = Path(out)
-    results = run(sample.NAME, out, {"title": "A tour of funcsem"}, workers=1)
     with output_folder(out) as folder:
         files = (sample.TEXT, sample.NORMS, sample.PAIRS)
         folder.write_all({f"sample/{path.name}": path.read_bytes() for path in files})
+    results = run(sample.NAME, out, {"title": "A tour of funcsem"}, workers=1)
     models = {name: load(out / "models" / name) for name in _MODELS}
     neighbours = {
         word: {

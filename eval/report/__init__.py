@@ -14,7 +14,7 @@ from funcsem.model import Model
 TABLES, PLOTS = "tables", "plots"
 
 
-def _environment() -> Environment:
+def templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("eval.report"),
         autoescape=True,
@@ -38,7 +38,7 @@ def report_files(
         files |= writers.table_files(f"{TABLES}/{name}", grid)
     for name, plot in plots.items():
         files |= plot.files(f"{PLOTS}/{name}")
-    page = _environment().get_template("report.html")
+    page = templates().get_template("report.html")
     files[REPORT] = page.render(
         title=title,
         notice=notice,

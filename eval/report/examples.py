@@ -22,7 +22,10 @@ class Item(NamedTuple):
 
 
 def poster_pairs(models: Sequence[Model]) -> list[dict[str, Any]]:
-    """Each model's similarity for each pair, and the second word's rank among all words."""
+    """Each model's similarity for each pair, and the second word's rank among all words.
+
+    A pair that no model knows is left out.
+    """
     cells: list[list[tuple[float, int] | None]] = [[] for _ in POSTER_PAIRS]
     for model in models:
         vocabulary = model.vocabulary
@@ -44,6 +47,7 @@ def poster_pairs(models: Sequence[Model]) -> list[dict[str, Any]]:
             "cells": line,
         }
         for (left, right, relation, value), line in zip(POSTER_PAIRS, cells, strict=True)
+        if any(line)
     ]
 
 

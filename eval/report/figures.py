@@ -95,8 +95,9 @@ def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
     opposed = [i for i in np.argsort(-values.imag)[:_MOST_OPPOSED] if values[i].imag > 0]
     shades = dict.fromkeys(opposed, plots.colour(1))
     shades |= dict.fromkeys(np.argsort(-values.real)[:_NEAREST], plots.colour(0))
+    labels = {i: vocabulary.lemmas[others[i]].replace("+", " ") for i in shades}
     return [
-        Point(vocabulary.lemmas[others[i]], Score(values[i].real), Score(values[i].imag), shade)
+        Point(labels[i], Score(values[i].real), Score(values[i].imag), shade)
         for i, shade in shades.items()
     ]
 

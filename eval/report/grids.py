@@ -2,7 +2,7 @@
 
 from eval.report.published import PUBLISHED
 from eval.results import Key, Line, Results, best_value, score_of
-from eval.writers import Cell, Grid
+from eval.writers import Cell, Grid, probability
 
 
 def scores(results: Results) -> Grid:
@@ -28,7 +28,11 @@ def comparisons(results: Results) -> Grid:
     main = {(line.benchmark, line.metric) for line in results.headlines()}
     named = ["benchmark", "metric", "model", "method", "other_model", "other_method"]
     rows = [
-        [*(test[name] for name in named), score_of(test), test["p"], test["p_holm"]]
+        [
+            *(test[n] for n in named),
+            score_of(test),
+            *(probability(test[p]) for p in ("p", "p_holm")),
+        ]
         for test in results.comparisons
         if (test["benchmark"], test["metric"]) in main
     ]

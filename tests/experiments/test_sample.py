@@ -16,7 +16,7 @@ def test_the_parse_is_that_of_the_text(articles):
 
 def test_every_sentence_is_different_and_is_read(sample_corpus):
     sentences = [sentence for _, article in written_articles() for sentence in article]
-    assert len(sample_corpus) == len(sentences) >= 2000
+    assert len(sample_corpus) == len(sentences) >= 3000
     assert len(set(sentences)) > 0.98 * len(sentences)
 
 

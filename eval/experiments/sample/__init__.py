@@ -8,4 +8,3 @@ TEXT = FOLDER / "encyclopedia.txt"
 PARSED = FOLDER / "encyclopedia.conllu.xz"
 NORMS = FOLDER / "sample-norms.tsv"
 PAIRS = FOLDER / "sample-pairs.tsv"
-BENCHMARKS = {"sample-norms": f"norms:{NORMS}", "sample-pairs": f"pairs:{PAIRS}"}
