@@ -84,7 +84,7 @@ class _Cluster:
     def size(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, function: Callable[[Any], Any], item: Any) -> Future:
+    def submit(self, function: Callable[[Any], Any], item: Any) -> Any:
         # The closure hides the item from Dask, which would search it for tasks and keys.
         return self._client.submit(lambda: function(item), pure=False)
 

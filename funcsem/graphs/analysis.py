@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from importlib import import_module
 from itertools import groupby, repeat, tee
 from typing import NamedTuple
 
@@ -18,7 +19,6 @@ from funcsem.graphs.formats.record import Record, check_size
 from funcsem.graphs.formats.source import mend
 from funcsem.graphs.graph import Document, Sentence
 from funcsem.graphs.logic import read_facts
-from funcsem.graphs.parsers import ace, spacy
 from funcsem.graphs.parsers.sentences import Attempt, Decoder
 from funcsem.graphs.read_settings import ReadSettings
 from funcsem.graphs.tally import Tally
@@ -33,7 +33,8 @@ class MadeShard(NamedTuple):
 def _mended(record: Record, repairs: list[str]) -> Record:
     if record.text.isascii() and record.surface.isascii() and record.id.isascii():
         return record
-    return Record(record.line, *(mend(text, repairs) for text in record[1:4]))
+    text, item, surface = (mend(part, repairs) for part in (record.text, record.id, record.surface))
+    return Record(record.line, text, item, surface)
 
 
 def _as_fault(error: Exception) -> BadRecord:
@@ -65,7 +66,8 @@ def _parsed(
         for passage in ahead
         for record in passage.records
     )
-    parser = ace if settings.grammar else spacy
+    # Imported only now, because PyDelphin's ACE module changes the locale.
+    parser = import_module(f"funcsem.graphs.parsers.{'ace' if settings.grammar else 'spacy'}")
     with closing(parser.parse(paragraphs, settings)) as results:
         for passage in passages:
             attempts: list[Attempt] = []

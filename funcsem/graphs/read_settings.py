@@ -7,11 +7,11 @@ from funcsem.settings import Settings
 
 class ReadSettings(Settings):
     coreference: bool = True
-    fraction: float = Field(1.0, gt=0, le=1)  # the share of documents to read
-    passage: int = Field(50, ge=1)  # sentences in a document, where the input marks none
-    shard_size: int = Field(6_000_000, ge=1, le=100_000_000)  # characters of parsed input
+    fraction: float = Field(default=1.0, gt=0, le=1)  # the share of documents to read
+    passage: int = Field(default=50, ge=1)  # sentences in a document, where the input marks none
+    shard_size: int = Field(default=6_000_000, ge=1, le=100_000_000)  # characters of parsed input
     spacy_model: str = "en_core_web_sm"  # a name or a path
     grammar: str = ""  # an ACE grammar image: if given, ACE parses plain text in place of spaCy
     ace: str = "ace"  # the program
-    ace_seconds: int = Field(30, ge=1)  # the time limit for a sentence
+    ace_seconds: int = Field(default=30, ge=1)  # the time limit for a sentence
     text_field: str = "text"  # the key of JSON lines, or the column of Parquet

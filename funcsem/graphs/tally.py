@@ -22,7 +22,8 @@ class Problem(NamedTuple):
     detail: str
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}" + (f": {self.detail}" if self.detail else "")
+        item = f" (item {self.id})" if self.id else ""
+        return f"{self.file}, line {self.line}{item}" + (f": {self.detail}" if self.detail else "")
 
 
 @dataclass

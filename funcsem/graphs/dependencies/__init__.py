@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from funcsem.graphs.dependencies import conllu, mentions, morphology, surface, universal
+from funcsem.graphs.dependencies import conllu, mentions, morphology, phrases, surface, universal
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.dependencies.clauses import utterance
 from funcsem.graphs.dependencies.tree import Tree
@@ -41,10 +41,12 @@ def _sentence(tree: Tree) -> Sentence:
         tree.starts = surface.locate(tree.forms, tree.text)
     else:
         tree.text, tree.starts = surface.spell(tree.forms, tree.tags)
+    words = tree.words()
     if universal.is_universal(tree.relations):
         universal.redraw(tree)
+    phrases.join(tree)
     builder = Builder(tree)
     graph, places = builder.finish(*utterance(builder))
     labels = mentions.chains(tree, builder) if tree.marks else {}
     chains = {places[node]: label for node, label in labels.items()}
-    return Sentence(graph, tree.text, tree.id, tree.words(), chains)
+    return Sentence(graph, tree.text, tree.id, words, chains)

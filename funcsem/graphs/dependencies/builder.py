@@ -20,6 +20,7 @@ class Builder:
         "entities",
         "events",
         "forms",
+        "heads",
         "lemmas",
         "links",
         "nodes",
@@ -32,7 +33,7 @@ class Builder:
 
     def __init__(self, tree: Tree) -> None:
         self.forms, self.lemmas, self.tags = tree.forms, tree.lemmas, tree.tags
-        self.relations, self.starts = tree.relations, tree.starts
+        self.heads, self.relations, self.starts = tree.heads, tree.relations, tree.starts
         self.question = tree.text.rstrip("\"”') ").endswith("?")
         self.nodes: list[Node] = []
         self.links: list[tuple[int, int, str, str]] = []
@@ -105,6 +106,16 @@ class Builder:
         for child in self.children[token]:
             if self.relations[child] == relation:
                 return child
+        return 0
+
+    def take_object(self, dependents: list[int], preposition: str) -> int:
+        """Take a preposition out of a list of dependents, and return its object."""
+        for token in dependents:
+            if self.lemmas[token] == preposition and token not in self.conjuncts:
+                complement = self.child(token, "pobj") or self.child(token, "pcomp")
+                if complement:
+                    dependents.remove(token)
+                    return complement
         return 0
 
     def members(self, token: int) -> list[int]:

@@ -1,6 +1,6 @@
 """Clauses: how they are joined, embedded, negated and qualified."""
 
-from funcsem.graphs.dependencies import lexicon, modifiers, nominals, verbs
+from funcsem.graphs.dependencies import lexicon, modifiers, nominals, valency, verbs
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.dependencies.tree import PUNCTUATION
 from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SECOND_PERSON
@@ -106,7 +106,7 @@ def _subordinate(b: Builder, token: int, main: int, mood: int) -> int:
     lemma = b.lemmas[marker]
     if b.relations[token] != "advcl" and (not marker or lemma == "that"):
         return b.conjoin(0, [token, token], [main, clause(b, token)])
-    if b.child(token, "aux") and b.tags[b.child(token, "aux")] == "TO":
+    if b.tags[b.child(token, "aux")] == "TO":
         node = b.node(marker, "in+order+to", "x")
     elif marker:
         node = b.node(marker, lemma, "x", "then" if lemma == "if" else "")
@@ -117,7 +117,12 @@ def _subordinate(b: Builder, token: int, main: int, mood: int) -> int:
     return node
 
 
-def predicate(b: Builder, token: int, subject: int, post: str, features: int = 0) -> int:
+def predicates(b: Builder, token: int, subject: int, features: int = 0, post: str = "NEQ") -> int:
+    members = b.members(token)
+    return b.conjoin(token, members, [_predicate(b, m, subject, post, features) for m in members])
+
+
+def _predicate(b: Builder, token: int, subject: int, post: str, features: int = 0) -> int:
     """What is said of `subject`, by a word of any class."""
     tag = b.tags[token]
     if tag == "IN" or tag == "TO" or b.relations[token] == "prep":
@@ -135,7 +140,10 @@ def predicate(b: Builder, token: int, subject: int, post: str, features: int = 0
 def relative_clause(b: Builder, token: int, noun: int) -> None:
     """A clause that modifies a noun, with or without a relative pronoun."""
     has_subject = any(b.relations[child] in verbs.SUBJECTS for child in b.children[token])
-    if has_subject and b.relations[token] != "relcl":  # "the idea that dogs bark"
+    is_infinitive = b.tags[token] == "VB" and not has_subject
+    if (has_subject and b.relations[token] != "relcl") or (
+        is_infinitive and b.nodes[noun].lemma in valency.CONTENT_NOUNS
+    ):  # "the idea that dogs bark", "the ability to bark"
         b.link(noun, clause(b, token), "ARG1", "H")
         return
     outer, first_link = b.antecedent, len(b.links)

@@ -62,11 +62,8 @@ CALENDAR = dict.fromkeys(
     "mofy",
 ) | dict.fromkeys(words("monday tuesday wednesday thursday friday saturday sunday"), "dofw")
 
-CONJUNCTIONS = {w: w for w in words("or nor but")} | {
+CONJUNCTIONS = {w: w for w in words("or nor but and/or rather+than as+well+as")} | {
     "yet": "but",
-    "than": "rather+than",
-    "rather": "rather+than",
-    "instead": "instead+of",
 }
 MODALS = {w: w for w in words("can could may might must should would ought")} | {
     "ca": "can",
@@ -78,24 +75,15 @@ FUTURE_AUXILIARIES = words("will shall wo 'll ’ll")
 MODALS_UNDER_NEGATION = words("can could would")
 NEGATIONS = words("not n't n’t nt")
 SCOPAL_ADVERBS = words(
-    "never probably possibly perhaps maybe allegedly supposedly apparently presumably"
+    "never no+longer probably possibly perhaps maybe allegedly supposedly apparently presumably"
 )
-DEGREE_ADVERBS = words("very too so quite more most less least as almost nearly rather much how")
-QUESTION_ADVERBS = words("where when why how")
-
-# Verbs whose subject is only the subject of their complement.
-RAISING_VERBS = words("seem appear tend begin start continue keep happen cease stop")
-QUASI_MODALS = {"have": "have", "go": "going+to"}
-SUBJECT_CONTROL_VERBS = words("promise")
-# Verbs whose object is also the subject of their infinitive.
-OBJECT_CONTROL_VERBS = words(
-    "ask tell persuade force order encourage urge teach invite convince advise help permit"
+DEGREE_ADVERBS = words(
+    "very too so quite more most less least as almost nearly rather much how e.g. i.e. etc."
 )
-# Nouns that take a clause as their content.
-NAMING_VERBS = words("know regard describe define")
-PHRASAL_PREPOSITIONS = words(
-    "such+as because+of due+to according+to instead+of rather+than out+of up+to as+of prior+to "
-    "along+with next+to apart+from as+to"
+# These are words of degree too, except beside a verb.
+FOCUS_ADVERBS = words(
+    """only even just especially particularly extremely relatively somewhat far well about over
+    approximately exactly mainly notably virtually at+least"""
 )
 
 
@@ -111,7 +99,9 @@ def adjective_of(adverb: str) -> str:
     return adverb.removesuffix("ly")
 
 
-_UNDERIVED_ADVERBS = words("only early daily weekly monthly yearly likely hardly mostly lately")
+_UNDERIVED_ADVERBS = words(
+    "only early daily weekly monthly yearly likely hardly mostly lately largely really"
+)
 _IRREGULAR_ADVERBS = {
     "fully": "full",
     "truly": "true",

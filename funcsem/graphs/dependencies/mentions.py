@@ -17,8 +17,8 @@ def chains(tree: Tree, builder: Builder) -> dict[int, str]:
         nominals = [token for token in span if token in builder.entities]
         if not nominals:
             continue
-        head = min(nominals, key=lambda token: _depth(tree, token))
-        if any(_depth(tree, verb) < _depth(tree, head) for verb in span if verb in builder.events):
+        head = min(nominals, key=tree.depth)
+        if any(tree.depth(verb) < tree.depth(head) for verb in span if verb in builder.events):
             continue  # a clause
         is_list = builder.conjuncts.get(head, [0])[0] in span and head in builder.phrases
         labels.setdefault((builder.phrases if is_list else builder.entities)[head], label)
@@ -35,10 +35,3 @@ def _spans(tree: Tree) -> Iterator[tuple[str, range]]:
             if closes and opened.get(label):
                 # A part of a discontinuous mention is labelled like `e5[1/2]`.
                 yield label.partition("[")[0], range(opened[label].pop(), token + 1)
-
-
-def _depth(tree: Tree, token: int) -> int:
-    depth = 0
-    while token:
-        token, depth = tree.heads[token], depth + 1
-    return depth

@@ -1,8 +1,10 @@
 """Adjectives, adverbs, numbers and prepositions: the predicates of one entity or event."""
 
-from funcsem.graphs.dependencies import clauses, lexicon, nominals
+from funcsem.graphs.dependencies import clauses, lexicon, morphology, nominals, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import NO_NODE
+
+_COMPLEMENTS = frozenset(("pcomp", "amod"))
 
 
 def attribute(b: Builder, token: int, head: int) -> None:
@@ -19,16 +21,20 @@ def _attribute(b: Builder, token: int, head: int) -> int:
     if tag == "CD":
         return cardinal(b, token, head)
     if tag == "VBN" or tag == "VBG" or tag == "VBD":
-        node = b.node(token, b.lemmas[token], "v")
-        b.link(node, head, "ARG1" if tag == "VBG" else "ARG2", "EQ")
-        complete(b, token, node, head)
-        return node
+        return _participle(b, token, b.lemmas[token], head, "EQ")
     if tag.startswith("N"):
         node = b.node(token, "compound")
         b.link(node, head, "ARG1", "EQ")
         b.link(node, nominals.single(b, token), "ARG2", "NEQ")
         return node
     return adjective(b, token, head, "EQ")
+
+
+def _participle(b: Builder, token: int, verb: str, head: int, post: str, features: int = 0) -> int:
+    node = b.node(token, verb, "v", "", "e", features)
+    b.link(node, head, "ARG1" if b.tags[token] == "VBG" else "ARG2", post)
+    _complete(b, token, node, head, "ARG3")
+    return node
 
 
 def cardinal(b: Builder, token: int, head: int) -> int:
@@ -41,31 +47,56 @@ def cardinal(b: Builder, token: int, head: int) -> int:
 def quality(b: Builder, token: int, features: int = 0) -> int:
     """The node of an adjective or adverb."""
     lemma, tag = b.lemmas[token], b.tags[token]
-    if lemma not in _SPECIAL:
-        return b.node(
-            token, lexicon.adjective_of(lemma) if tag == "RB" else lemma, "a", "", "e", features
+    if lemma[:1].isdigit() and lemma.endswith(("st", "nd", "rd", "th")):
+        return b.node(token, "ord", "", "", "e", features, lemma[:-2])
+    if lemma in _SPECIAL:
+        if lemma in lexicon.ORDINALS:
+            return b.node(token, "ord", "", "", "e", features, lexicon.ORDINALS[lemma])
+        if lemma in lexicon.AMOUNTS and tag.startswith("J"):
+            return b.node(token, lexicon.AMOUNTS[lemma], "", "", "e", features)
+        head = b.heads[token]
+        beside_verb = (
+            lemma in lexicon.FOCUS_ADVERBS
+            and b.tags[head].startswith("V")
+            and b.relations[head] != "amod"
         )
-    if lemma in lexicon.ORDINALS:
-        return b.node(token, "ord", "", "", "e", features, lexicon.ORDINALS[lemma])
-    if lemma in lexicon.DEGREE_ADVERBS and not tag.startswith("J"):
-        return b.node(token, lemma, "x", "deg", "e", features)
-    if lemma in lexicon.AMOUNTS:
-        return b.node(token, lexicon.AMOUNTS[lemma], "", "", "e", features)
+        if not tag.startswith("J") and not beside_verb:
+            return b.node(token, lemma, "x", "deg", "e", features)
+    if tag == "RB":
+        lemma = lexicon.adjective_of(lemma)
+    elif lemma == "well" and tag != "JJ":
+        lemma = "good"
     return b.node(token, lemma, "a", "", "e", features)
 
 
-_SPECIAL = frozenset((*lexicon.ORDINALS, *lexicon.DEGREE_ADVERBS, *lexicon.AMOUNTS))
+_SPECIAL = lexicon.DEGREE_ADVERBS | lexicon.FOCUS_ADVERBS | {*lexicon.ORDINALS, *lexicon.AMOUNTS}
 
 
 def adjective(b: Builder, token: int, subject: int, post: str, features: int = 0) -> int:
+    lemma = b.lemmas[token]
+    # "A limited number" and "is related to" are passives to the ERG; a bare "is tired" is not.
+    is_passive = lemma.endswith("ed") and (post == "EQ" or b.child(token, "prep"))
+    if is_passive and (verb := morphology.base_form(lemma)) != lemma:
+        return _participle(b, token, verb, subject, post, features)
+    if lemma.startswith("non-"):
+        b.lemmas[token] = lemma.removeprefix("non-")
+        negation = b.node(token, "neg")
+        b.link(negation, adjective(b, token, subject, "NEQ", features), "ARG1", "H")
+        if post == "EQ":
+            b.link(negation, subject, "MOD", "EQ")
+        return negation
     node = quality(b, token, features)
-    b.link(node, subject, "ARG1", post)
+    is_raising = lemma in valency.RAISING and b.child(token, "xcomp")
+    if not is_raising:
+        b.link(node, subject, "ARG1", post)
+    elif post == "EQ":
+        b.link(node, subject, "MOD", "EQ")
     if b.children[token]:
-        complete(b, token, node, subject)
+        _complete(b, token, node, subject, "ARG1" if is_raising else "ARG2")
     return node
 
 
-def complete(b: Builder, token: int, node: int, subject: int) -> None:
+def _complete(b: Builder, token: int, node: int, subject: int, clause_role: str) -> None:
     """Attach the dependents of an adjective, adverb or participle."""
     for child in b.children[token]:
         relation = b.relations[child]
@@ -76,36 +107,38 @@ def complete(b: Builder, token: int, node: int, subject: int) -> None:
         elif relation in ("npadvmod", "compound", "nmod", "dobj"):
             b.relate(child, "compound", node, nominals.nominal(b, child))
         elif relation in ("xcomp", "ccomp", "advcl"):
-            b.link(node, clauses.clause(b, child, subject), "ARG2", "H")
+            b.link(node, clauses.clause(b, child, subject), clause_role, "H")
 
 
 def prepositions(b: Builder, token: int, head: int, post: str) -> int:
     """A prepositional phrase, or a list of them."""
     if token not in b.conjuncts:
         return preposition(b, token, head, post)
-    members = b.members(token)
-    return b.conjoin(token, members, [clauses.predicate(b, m, head, post) for m in members])
+    return clauses.predicates(b, token, head, 0, post)
 
 
 def preposition(b: Builder, token: int, head: int, post: str, features: int = 0) -> int:
-    lemmas, relations = b.lemmas, b.relations
-    lemma = lemmas[token] if b.tags[token] == "IN" else b.forms[token].lower()
+    relations, tag = b.relations, b.tags[token]
     complement = 0
     others = []
     for child in b.children[token]:
         relation = relations[child]
-        first, second = (lemmas[child], lemma) if child < token else (lemma, lemmas[child])
-        if relation == "pobj" and not complement:
-            complement = child
-        elif abs(child - token) == 1 and f"{first}+{second}" in lexicon.PHRASAL_PREPOSITIONS:
-            lemma = f"{first}+{second}"
-            complement = complement or b.child(child, "pobj") or b.child(child, "pcomp")
-        elif relation == "pcomp" and not complement and b.tags[child] != "IN":
+        if not complement and (
+            (relation in _COMPLEMENTS
+            and child > token
+            and b.tags[child] != "IN")
+            or relation == "pobj"
+        ):
             complement = child
         else:
             others.append(child)
-    node = b.node(token, lemma, "p", "", "e", features)
-    b.link(node, head, "ARG1", post)
+    if tag.startswith("V"):  # "including", "based on"
+        node = b.node(token, b.lemmas[token], "v", "", "e", features)
+        b.link(node, head, "ARG1" if tag == "VBG" else "MOD", post)
+        head, post = node, "EQ"
+    else:
+        node = b.node(token, b.lemmas[token], "p", "", "e", features)
+        b.link(node, head, "ARG1", post)
     if complement:
         b.link(node, nominals.nominal(b, complement), "ARG2", "NEQ")
     elif b.antecedent != NO_NODE and not others:  # "the town Kim lives in"
@@ -116,4 +149,6 @@ def preposition(b: Builder, token: int, head: int, post: str, features: int = 0)
             prepositions(b, child, head if head != NO_NODE else node, post)
         elif relations[child] == "advmod":
             attribute(b, child, node)
+        elif b.tags[child].startswith("N"):
+            b.relate(child, "parenthetical", node, nominals.nominal(b, child))
     return node

@@ -1,5 +1,9 @@
 """Stand-ins for the lemmas and Penn Treebank tags that a file leaves out."""
 
+from functools import lru_cache
+
+import simplemma
+
 from funcsem.graphs.dependencies.lexicon import MODALS, PRONOUNS, words
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
 
@@ -42,17 +46,19 @@ _BY_FORM = (
     | dict.fromkeys(PRONOUNS.keys() - {"'s", "mine"}, "PRP")
 )
 _PAST_AUXILIARIES = words("was were had did")
-_IRREGULAR = {
-    form: lemma
-    for lemma, forms in {
-        "be": "am is are was were been being 're 'm",
-        "have": "has had having 've",
-        "do": "does did done",
-        "not": "n't",
-        "a": "an",
-    }.items()
-    for form in forms.split()
-}
+_PRESENT_AUXILIARIES = words("am is are has have does do 'm 're 've")
+_INFLECTED = words("NNS VB VBD VBG VBN VBP VBZ JJR JJS")
+_INVARIANT_NOUNS = words(
+    """data media news clothes species series means physics mathematics economics politics linguistics genetics
+    statistics semantics phonetics ethics athletics gymnastics electronics mechanics graphics
+    robotics dynamics informatics cybernetics acoustics optics aesthetics pragmatics"""
+)
+_NOUNS_IN_ING = words(
+    """meaning building meeting painting drawing feeling being beginning ending opening setting
+    reading recording rating spelling understanding reasoning engineering advertising clothing
+    lighting hearing finding saying offering ruling listing heading funding housing wedding evening
+    morning ceiling warning crossing landing blessing handwriting following"""
+)
 
 
 def fill(tree: Tree) -> None:
@@ -110,11 +116,11 @@ def _verb_tag(form: str, lemma: str, features: str, relation: str, under: set[st
         return "MD"
     if form.endswith("ing") and form != lemma:
         return "VBG"
-    is_inflected = form.endswith("ed") if lemma == "_" else form != lemma
+    is_inflected = form != (base_form(form) if lemma == "_" else lemma)
     has_auxiliary = not under.isdisjoint(("aux", "auxpass", "aux:pass"))
     if "VerbForm=Part" in features or not under.isdisjoint(("auxpass", "aux:pass")):
         return "VBN"
-    if form in _IRREGULAR and not has_auxiliary:
+    if form in _PRESENT_AUXILIARIES | _PAST_AUXILIARIES and not has_auxiliary:
         return "VBD" if form in _PAST_AUXILIARIES else "VBP"
     if form.endswith("s") and not has_auxiliary:
         return "VBZ"
@@ -126,20 +132,29 @@ def _verb_tag(form: str, lemma: str, features: str, relation: str, under: set[st
 
 
 def _fill_lemmas(tree: Tree) -> None:
-    """Without a dictionary only the auxiliaries and the ending -s are safe to undo."""
     for token, lemma in enumerate(tree.lemmas):
         if token and lemma in ("", "_"):
             form = tree.forms[token].lower()
-            if form in _IRREGULAR:
-                form = _IRREGULAR[form]
-            elif tree.tags[token] in ("NNS", "VBZ"):
-                form = _without_s(form)
-            tree.lemmas[token] = form
+            tree.lemmas[token] = base_form(form) if tree.tags[token] in _INFLECTED else form
 
 
-def _without_s(form: str) -> str:
-    if form.endswith("ies") and len(form) > 4:
-        return form[:-3] + "y"
-    if form.endswith(("sses", "shes", "ches", "xes", "oes")):
-        return form[:-2]
-    return form.removesuffix("s") or form
+@lru_cache(maxsize=1 << 16)
+def base_form(form: str) -> str:
+    return simplemma.lemmatize(form, lang="en").lower() if form.strip() else form
+
+
+def noun_lemma(form: str, lemma: str) -> str:
+    """A plural's lemma, mended where taggers err: "species" is not the plural of "specie"."""
+    form = form.lower()
+    if form in _INVARIANT_NOUNS:
+        return form
+    return base_form(form) if lemma == form else lemma
+
+
+def verb_of(noun: str) -> str:
+    """The verb of which a noun in -ing is the gerund, if it is one."""
+    if noun in _NOUNS_IN_ING or len(noun) < len("mining"):
+        return ""
+    # The dictionary lists "mining" as a noun, but knows the verb of "mined".
+    forms = (noun, noun.removesuffix("ing") + "ed")
+    return next((base_form(form) for form in forms if base_form(form) != form), "")

@@ -1,12 +1,13 @@
 """Noun phrases: their heads, quantifiers and modifiers."""
 
-from funcsem.graphs.dependencies import clauses, lexicon, modifiers
+from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import MASS, NO_NODE, PLURAL, SINGULAR
 
 _COMMON = {"NN": SINGULAR, "NNS": PLURAL}
 _PROPER = {"NNP": SINGULAR, "NNPS": PLURAL}
 _UNQUANTIFIED = frozenset(("named", "pron", "card", "yofc", "mofy", "dofw"))
+_ATTRIBUTIVE = frozenset(("JJ", "JJR", "JJS", "CD", "VBN", "VBD"))
 _DETERMINING = frozenset(("det", "poss"))
 
 
@@ -42,17 +43,17 @@ def _list(b: Builder, token: int) -> int:
 def _entity(b: Builder, token: int) -> int:
     tag, lemma = b.tags[token], b.lemmas[token]
     determiner = 0
-    if tag in _COMMON and lemma not in _NOT_NOUNS:
-        number = _COMMON[tag]
-        if number == SINGULAR and _is_mass(b, token):
-            number |= MASS
-        node = b.node(token, lemma, "n", "", "x", number)
+    if tag[:2] == "NN" and not lemma[:1].isalnum() and lemma != "%":
+        node = b.node(token, "quoted", "", "", "x", SINGULAR, b.forms[token])
+    elif tag in _COMMON and lemma not in _NOT_NOUNS:
+        node = _noun(b, token, lemma)
     elif tag in _PROPER:
         form = b.forms[token]
         if lemma in lexicon.CALENDAR:
             node = b.node(token, lexicon.CALENDAR[lemma], "", "", "x", SINGULAR, form[:3])
         else:
-            node = b.node(token, "named", "", "", "x", _PROPER[tag], form)
+            name = form.replace(".", "") if form.endswith(".") else form
+            node = b.node(token, "named", "", "", "x", _PROPER[tag], name)
     elif b.antecedent != NO_NODE and lemma in lexicon.RELATIVE_PRONOUNS:
         node, b.antecedent = b.antecedent, NO_NODE
         return node
@@ -84,6 +85,30 @@ def _entity(b: Builder, token: int) -> int:
 _NOT_NOUNS = frozenset((*lexicon.QUANTIFIED_PRONOUNS, "none", "one"))
 
 
+def _noun(b: Builder, token: int, lemma: str) -> int:
+    if b.tags[token] == "NNS":
+        return b.node(token, morphology.noun_lemma(b.forms[token], lemma), "n", "", "x", PLURAL)
+    number = SINGULAR | MASS if _is_mass(b, token) else SINGULAR
+    if lemma.endswith("ing") and _is_activity(b, token) and (verb := morphology.verb_of(lemma)):
+        node = b.node(token, "nominalization", "", "", "x", number)
+        event = b.node(token, verb, "v")
+        b.link(node, event, "ARG1", "HEQ")
+        b.link(event, _take_of(b, token), "ARG2", "NEQ")
+        return node
+    return b.node(token, "percent" if lemma == "%" else lemma, "n", "", "x", number)
+
+
+def _is_activity(b: Builder, token: int) -> bool:
+    """A gerund is its verb ("by mining", "coal mining"), but a noun alone as a subject."""
+    return b.relations[token] != "nsubj" or bool(b.children[token])
+
+
+def _take_of(b: Builder, token: int) -> int:
+    """The object of a word's "of", which is then no longer a modifier."""
+    whole = b.take_object(b.children[token], "of")
+    return nominal(b, whole) if whole else NO_NODE
+
+
 def _is_mass(b: Builder, token: int) -> bool:
     relations = b.relations
     for child in b.children[token]:
@@ -100,20 +125,17 @@ def _other_head(b: Builder, token: int) -> int:
     if tag == "CD" and not lemma.isalpha() and not b.child(token, "prep"):
         is_year = len(form) == 4 and form.isdigit()
         return b.node(token, "yofc" if is_year else "card", "", "", "x", SINGULAR, form)
-    if tag == "CD" or lemma == "one":
-        node = b.node(token, "generic_entity", "", "", "x", SINGULAR if lemma == "one" else PLURAL)
-        modifiers.cardinal(b, token, node)
-        return node
-    if form in lexicon.DETERMINERS or lemma in lexicon.AMOUNTS:
-        of = b.child(token, "prep")
-        whole = b.child(of, "pobj") if b.lemmas[of] == "of" else 0
-        number = SINGULAR if form in ("this", "that") else PLURAL
-        node = b.node(token, "part_of" if whole else "generic_entity", "", "", "x", number)
-        if whole:
-            b.children[token].remove(of)
-            b.link(node, nominal(b, whole), "ARG1", "NEQ")
+    if tag == "CD" or lemma == "one" or form in lexicon.DETERMINERS or lemma in lexicon.AMOUNTS:
+        number = SINGULAR if form in ("this", "that", "one") else PLURAL
+        whole = NO_NODE if form in ("that", "those") else _take_of(b, token)
+        node = b.node(
+            token, "generic_entity" if whole == NO_NODE else "part_of", "", "", "x", number
+        )
+        b.link(node, whole, "ARG1", "NEQ")
         if lemma in lexicon.AMOUNTS:
             b.link(b.node(token, lexicon.AMOUNTS[lemma]), node, "ARG1", "EQ")
+        elif form not in lexicon.DETERMINERS:
+            modifiers.cardinal(b, token, node)
         return node
     if tag.startswith(("J", "R")):
         node = b.node(token, "generic_entity", "", "", "x")
@@ -121,7 +143,7 @@ def _other_head(b: Builder, token: int) -> int:
         return node
     if tag.startswith("V"):
         return b.node(token, form, "n", "", "x", SINGULAR)
-    return b.node(token, "named", "", "", "x", SINGULAR, b.forms[token])
+    return b.node(token, "quoted", "", "", "x", SINGULAR, b.forms[token])
 
 
 def _nominalization(b: Builder, token: int) -> int:
@@ -143,12 +165,14 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
             elif lemmas[child] not in lexicon.DETERMINERS:
                 continue
             elif lemmas[child] == "a" and lemmas[child + 1 : child + 2] == ["few"]:
-                lemmas = b.lemmas = [*lemmas[: child + 1], "a+few", *lemmas[child + 2 :]]
+                lemmas[child + 1] = "a+few"
             elif not determiner:
                 determiner = child
         elif relation == "compound" or relation == "nmod":
-            if b.tags[child][0] in "JV" or b.tags[child] == "CD":
+            if b.tags[child] in _ATTRIBUTIVE:
                 modifiers.attribute(b, child, node)
+            elif child + 1 != token and _runs_on(b, child):
+                b.children[child + 1].insert(0, child)
             else:
                 b.relate(child, "compound", node, nominal(b, child))
         elif relation == "prep":
@@ -160,21 +184,44 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
         elif relation == "poss":
             possessor = child
         elif relation == "appos":
-            apposition = b.node(child, "appos")
-            b.link(apposition, node, "ARG1", "EQ")
-            b.link(apposition, nominal(b, child), "ARG2", "NEQ")
+            b.relate(child, _apposition(b, token, child), node, nominal(b, child))
         elif relation in ("relcl", "acl", "advcl", "ccomp"):
             clauses.relative_clause(b, child, node)
         elif relation == "npadvmod":
             b.relate(child, "loc_nonsp", node, nominal(b, child))
         elif relation == "neg" and lemmas[child] == "no":
             determiner = determiner or child
+        elif b.tags[child].startswith("V") and relation != "aux":
+            clauses.relative_clause(b, child, node)
+        elif b.tags[child].startswith(("NN", "J")):
+            b.relate(child, "parenthetical", node, nominal(b, child))
     if possessor:
         b.relate(possessor, "poss", node, nominal(b, possessor))
         if not determiner and b.nodes[node].lemma not in _UNQUANTIFIED:
             b.quantify(possessor, node, "def_explicit_q")
             return NO_NODE
     return determiner
+
+
+def _runs_on(b: Builder, token: int) -> bool:
+    """Whether a name modifies the next modifier, as "New" does in "New York Times"."""
+    return (
+        token < b.heads[token]
+        and b.heads[token + 1] == b.heads[token]
+        and b.relations[token + 1] == "compound"
+        and b.tags[token] == b.tags[token + 1] == "NNP"
+    )
+
+
+def _apposition(b: Builder, head: int, token: int) -> str:
+    """Only a true apposition equates two things: not an aside in brackets, nor "Lyon, France"."""
+    between = b.forms[head:token]
+    if between.count("(") > between.count(")"):
+        return "parenthetical"
+    is_address = "," in between and all(
+        tag in _PROPER or tag == "," for tag in b.tags[head : token + 1]
+    )
+    return "loc_nonsp" if is_address else "appos"
 
 
 def _determine(b: Builder, token: int, node: int) -> None:

@@ -24,7 +24,7 @@ def spell(forms: list[str], tags: list[str]) -> tuple[str, list[int]]:
             if form in _CLINGS_RIGHT or tag == "``":
                 text += space
                 space = ""
-            elif tag == "HYPH" or tag == "SYM":
+            elif form in "-–/" and tag not in (":", ",", "NFP"):
                 space = ""
             else:
                 text += "" if form in "\"'" else space

@@ -1,7 +1,7 @@
 """A dependency tree, held as columns. Token 0 is the root above the sentence, as in CoNLL-U."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from funcsem.errors import BadRecord
 
@@ -23,7 +23,7 @@ class Tree:
     features: list[str]  # FEATS
     text: str = ""
     id: str = ""
-    starts: Sequence[int] = ()  # where each token begins in the text
+    starts: list[int] = field(default_factory=list)  # where each token begins in the text
     marks: Sequence[str] = ()  # the MISC column, if it holds coreference marks
 
     def check(self) -> None:
@@ -42,10 +42,21 @@ class Tree:
             if reach > size:
                 raise BadRecord("cyclic tree", "following HEAD never reaches the root")
             ancestors, reach = [ancestors[token] for token in ancestors], 2 * reach
-        if reach > MAX_DEPTH and self._depth() > MAX_DEPTH:
+        if reach > MAX_DEPTH and self._nesting() > MAX_DEPTH:
             raise BadRecord("nested too deeply", f"the limit is {MAX_DEPTH} levels")
 
-    def _depth(self) -> int:
+    def depth(self, token: int) -> int:
+        depth = 0
+        while token:
+            token, depth = self.heads[token], depth + 1
+        return depth
+
+    def is_under(self, token: int, ancestor: int) -> bool:
+        while token and token != ancestor:
+            token = self.heads[token]
+        return token == ancestor
+
+    def _nesting(self) -> int:
         children = self.children()
         levels = [(0, 0)]
         for token, depth in levels:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from funcsem.graphs.dependencies import clauses, lexicon, modifiers, nominals
+from funcsem.graphs.dependencies import clauses, lexicon, modifiers, nominals, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import FUTURE, NO_NODE, PAST, PRESENT
 
@@ -11,6 +11,7 @@ _TENSES = {"VBZ": PRESENT, "VBP": PRESENT, "VBD": PAST, "MD": PRESENT}
 _SLOTS = {
     "dobj": "object",
     "attr": "object",
+    "pobj": "object",
     "dative": "recipient",
     "agent": "agent",
     "acomp": "predicate",
@@ -21,6 +22,8 @@ _SLOTS = {
     "expl": "expletive",
 }
 _ADJUNCTS = frozenset(("prep", "advmod", "npadvmod", *_SLOTS))
+_NOMINAL_ADJUNCTS = {"npadvmod": "loc_nonsp", "compound": "compound", "poss": "poss"}
+_SILENT = frozenset(("mark", "preconj", "det", "punct", "case"))
 
 
 class Frame:
@@ -53,6 +56,8 @@ class Frame:
             relation, lemma = relations[child], lemmas[child]
             if relation in _ADJUNCTS and lemma not in _OPERATORS:
                 slot = _SLOTS.get(relation)
+                if relation == "dative" and tags[child] in ("IN", "TO"):
+                    slot, relations[child] = None, "prep"
                 if relation == "ccomp" and child < token and self._is_run_on(child):
                     self.subordinates.append(child)
                 elif slot and slot not in self.slots:
@@ -60,6 +65,8 @@ class Frame:
                 else:
                     self.adjuncts.append(child)
             elif relation in SUBJECTS:
+                if own_subject:
+                    self.adjuncts.append(own_subject)
                 own_subject = child
             elif relation == "aux" or relation == "auxpass":
                 passive = passive or relation == "auxpass"
@@ -72,8 +79,10 @@ class Frame:
                 auxiliary = child
             elif lemma in _OPERATORS:
                 self._add_operator(child)
-            elif relation == "advcl" or relation == "parataxis":
+            elif relation == "advcl" or (relation not in _SILENT and clauses.is_clause(b, child)):
                 self.subordinates.append(child)
+            elif relation not in _SILENT and tags[child].startswith(("N", "J")):
+                self.adjuncts.append(child)
         self.is_bare = not own_subject and not auxiliary
         self.passive = passive or (
             tags[token] == "VBN" and not auxiliary and (not own_subject or "agent" in self.slots)
@@ -126,16 +135,19 @@ class Frame:
             if b.antecedent != NO_NODE:
                 b.relate(token, "loc_nonsp", node, b.antecedent)
                 b.antecedent = NO_NODE
-        elif relation == "advmod" or relation == "acomp":
+        elif relation == "advmod" or b.tags[token].startswith("J"):
             modifiers.attribute(b, token, node)
         elif relation == "xcomp" or relation == "ccomp":
             self.subordinates.append(token)
         elif relation != "prt":
-            b.relate(token, "loc_nonsp", node, nominals.nominal(b, token))
+            predicate = _NOMINAL_ADJUNCTS.get(relation, "parenthetical")
+            b.relate(token, predicate, node, nominals.nominal(b, token))
 
     def _copula(self) -> int:
         b, token, slots, subject = self.b, self.token, self.slots, self.subject
         complement = slots.get("object") or slots.get("predicate")
+        if "object" in slots and "predicate" in slots:
+            self.adjuncts.append(slots["predicate"])
         if "expletive" in slots:
             node = b.node(token, "be", "v", "there", "e", self.features)
             b.link(node, nominals.nominal(b, complement) if complement else subject, "ARG1", "NEQ")
@@ -155,81 +167,116 @@ class Frame:
             b.link(node, subject, "ARG1", "NEQ")
             b.link(node, nominals.nominal(b, complement), "ARG2", "NEQ")
         elif "clause" in slots and b.nodes and b.lemmas[b.child(token, "nsubj")] == "it":
-            node = self._predicates(complement, NO_NODE, self.features)
+            node = clauses.predicates(b, complement, NO_NODE, self.features)
             b.link(node, clauses.clause(b, slots["clause"]), "ARG1", "H")
             return node
         else:
-            node = self._predicates(complement, subject, self.features)
+            node = clauses.predicates(b, complement, subject, self.features)
         if "clause" in slots:
             self.subordinates.append(slots["clause"])
         return node
 
-    def _predicates(self, token: int, subject: int, features: int = 0) -> int:
-        b = self.b
-        members = b.members(token)
-        nodes = [clauses.predicate(b, member, subject, "NEQ", features) for member in members]
-        return b.conjoin(token, members, nodes)
-
     def _verb(self) -> int:
         b, token, slots = self.b, self.token, self.slots
         lemma = b.lemmas[token]
-        sense = b.lemmas[slots["particle"]] if "particle" in slots else ""
-        complement = slots.get("clause")
-        if complement and "object" not in slots and b.relations[complement] == "xcomp":
-            is_modal = lemma in lexicon.QUASI_MODALS and b.lemmas[token + 1 : token + 2] == ["to"]
-            if is_modal:
-                lemma, sense = lexicon.QUASI_MODALS[lemma], "qmodal"
-            if is_modal or lemma in lexicon.RAISING_VERBS:
-                node = b.node(token, lemma, "v", sense, "e", self.features)
-                b.link(node, clauses.clause(b, complement, self.subject), "ARG1", "H")
+        if "clause" in slots or "predicate" in slots:
+            if (node := self._raising_verb(lemma)) != NO_NODE:
                 return node
-        if lemma in lexicon.NAMING_VERBS and (name := self._take_object_of("as")):
-            sense, slots["predicate"] = "as", name
+            self._lift_object(lemma)
+        sense = b.lemmas[slots["particle"]] if "particle" in slots else ""
+        if self.adjuncts:
+            sense = self._take_prepositional_object(lemma) or sense
         node = b.node(token, lemma, "v", sense, "e", self.features)
         actor, theme, third = self._participants()
+        complement, predicate = slots.get("clause"), slots.get("predicate")
         if b.antecedent != NO_NODE and theme == NO_NODE and not complement and self._has_gap():
             theme, b.antecedent = b.antecedent, NO_NODE
+        controller = actor if theme == NO_NODE or lemma in valency.SUBJECT_CONTROL else theme
+        if predicate and not b.tags[predicate].startswith(("J", "R", "VBN")):
+            name, predicate = nominals.nominal(b, predicate), 0
+            theme, third = (
+                (name, theme) if lemma in valency.NAMING or theme == NO_NODE else (theme, name)
+            )
+        elif (predicate or complement) and lemma in valency.RAISING_TO_OBJECT:
+            theme = NO_NODE
         b.link(node, actor, "ARG1", "NEQ")
         b.link(node, theme, "ARG2", "NEQ")
         b.link(node, third, "ARG3", "NEQ")
         role = "ARG2" if theme == NO_NODE else "ARG3" if third == NO_NODE else "ARG4"
-        controller = actor if theme == NO_NODE or lemma in lexicon.SUBJECT_CONTROL_VERBS else theme
-        if predicate := slots.get("predicate"):
-            if b.tags[predicate].startswith(("J", "R", "VBN")):
-                b.link(node, self._predicates(predicate, controller), role, "H")
-            else:
-                b.link(node, nominals.nominal(b, predicate), role, "NEQ")
+        if predicate:
+            b.link(node, clauses.predicates(b, predicate, controller), role, "H")
             if complement:
                 self.subordinates.append(complement)
         elif complement:
+            controller = NO_NODE if lemma in valency.PURPOSIVE else controller
             b.link(node, clauses.clause(b, complement, controller), role, "H")
         return node
+
+    def _raising_verb(self, lemma: str) -> int:
+        """In "Kim seems to sleep" and "Kim has to sleep", Kim is an argument of "sleep" alone."""
+        b, token = self.b, self.token
+        complement = self.slots.get("clause") or self.slots["predicate"]
+        if "object" in self.slots or self.passive or b.relations[complement] == "ccomp":
+            return NO_NODE
+        if lemma in valency.QUASI_MODALS and b.lemmas[token + 1 : token + 2] == ["to"]:
+            node = b.node(token, valency.QUASI_MODALS[lemma], "v", "qmodal", "e", self.features)
+        elif lemma in valency.RAISING:
+            node = b.node(token, lemma, "v", "", "e", self.features)
+        else:
+            return NO_NODE
+        convert = clauses.clause if "clause" in self.slots else clauses.predicates
+        b.link(node, convert(b, complement, self.subject), "ARG1", "H")
+        return node
+
+    def _lift_object(self, lemma: str) -> None:
+        """spaCy hangs "Kim" under the second word in "forced Kim to go" and "named Kim king"."""
+        b, slots = self.b, self.slots
+        complement = slots.get("clause", 0)
+        subject = b.child(complement, "nsubj") if complement else 0
+        if not subject or "object" in slots:
+            return
+        if not b.tags[complement].startswith(("V", "MD")):
+            slots["predicate"] = slots.pop("clause")
+        elif (
+            lemma not in valency.OBJECT_CONTROL
+            or b.tags[complement] != "VB"
+            or b.child(complement, "mark")
+        ):
+            return
+        b.children[complement].remove(subject)
+        slots["object"] = subject
+
+    def _take_prepositional_object(self, lemma: str) -> str:
+        """Make an argument of the object of a preposition that the verb selects, and return that."""
+        b, slots = self.b, self.slots
+        if lemma in valency.DATIVE and "recipient" not in slots:
+            if recipient := b.take_object(self.adjuncts, "to"):
+                slots["recipient"] = recipient
+        elif "object" not in slots and not self.passive:
+            for preposition in [b.lemmas[adjunct] for adjunct in self.adjuncts]:
+                if (lemma, preposition) in valency.PREPOSITIONAL and (
+                    complement := b.take_object(self.adjuncts, preposition)
+                ):
+                    slots["object"] = complement
+                    return preposition
+        return ""
 
     def _participants(self) -> tuple[int, int, int]:
         """The nodes of ARG1, ARG2 and ARG3."""
         b, slots = self.b, self.slots
         direct, recipient = slots.get("object"), slots.get("recipient")
-        if recipient and b.tags[recipient] in ("IN", "TO"):
-            recipient = b.child(recipient, "pobj")
         theme = nominals.nominal(b, direct) if direct else NO_NODE
         third = nominals.nominal(b, recipient) if recipient else NO_NODE
+        by = slots.get("agent")
+        agent = b.child(by, "pobj") if by and self.passive and by not in b.conjuncts else 0
+        if by and not agent:
+            self.adjuncts.append(by)
         if not self.passive:
-            if "agent" in slots:
-                self.adjuncts.append(slots["agent"])
             return self.subject, theme, third
-        agent = b.child(slots["agent"], "pobj") if "agent" in slots else 0
         actor = nominals.nominal(b, agent) if agent else NO_NODE
         if direct:  # "Kim was given a book"
             return actor, theme, self.subject
         return actor, self.subject, third
-
-    def _take_object_of(self, preposition: str) -> int:
-        b = self.b
-        for child in self.adjuncts:
-            if b.lemmas[child] == preposition and (complement := b.child(child, "pobj")):
-                self.adjuncts.remove(child)
-                return complement
-        return 0
 
     def _has_gap(self) -> bool:
         """Whether the object is what a relative clause leaves out: "the dog Kim chased"."""

@@ -10,9 +10,10 @@ from funcsem.graphs.formats.source import Source
 
 sentence = simplemrs.sentence
 
-# With -q only the spacing tells ACE's output from a list of MRSs, each of its own sentence.
-_SIGNS = re.compile(r"^(?:SENT:|SKIP:|NOTE: \d+ readings|NOTE: tsdb run:)", re.MULTILINE)
-_QUIET = re.compile(r"\[ LTOP: [^\n]*\]  \[ [^\n]*(?:\n[^\n]++)*+\n\n\n")
+_SIGNS = re.compile(
+    r"^(?:SENT:.*+\n(?:\[|NOTE)|SKIP:.*+\n(?:\n\n|NOTE)|NOTE: (?:\d+ readings|tsdb run:))",
+    re.MULTILINE,
+)
 _BOUNDARY = re.compile(r"\n(?:\n\n|SENT:|SKIP:)")
 _INPUT = re.compile(r"(SENT|SKIP): ?(.*)")
 _NOTE = re.compile(r"^(?:NOTE|WARNING|ERROR)\b.*\n?", re.MULTILINE)
@@ -20,7 +21,10 @@ _TSDB_READING = re.compile(r'\(:mrs \. ?"((?:[^"\\]++|\\.)*+)"')
 
 
 def recognises(source: Source) -> bool:
-    return bool(_SIGNS.search(source.head) or _QUIET.match(source.head))
+    head = source.head
+    # With -q, only the spacing tells ACE's readings from MRSs that are each of their own sentence.
+    is_quiet = head.startswith("[ LTOP: ") and "]  [ " in head and head.count("\n\n\n[ LTOP: ") > 1
+    return is_quiet or bool(_SIGNS.search(head))
 
 
 def records(source: Source) -> Iterator[Record]:

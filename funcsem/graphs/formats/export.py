@@ -30,5 +30,5 @@ def records(source: Source) -> Iterator[Record]:
             reading = text[found.start() :].partition("\n\n")[0]
             yield Record(line, reading, item, surface, heading)
         elif header or block.fault:
-            fault = block.fault or BadRecord(SYNTAX, f"item {item} has no MRS")
+            fault = block.fault or BadRecord(SYNTAX, "it has no MRS")
             yield Record(block.line, "", item, "", heading, fault)

@@ -1,6 +1,7 @@
 """MRS, and its conversion to DMRS (Copestake 2009), repairing what is ill-formed."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from funcsem.graphs.formats.predicates import features
@@ -24,7 +25,8 @@ class Variable(NamedTuple):
 Predication = tuple[tuple[str, str, str], int, int, str, Arguments]
 
 
-class Mrs(NamedTuple):
+@dataclass(slots=True)
+class Mrs:
     top: str
     index: str
     predications: list[Predication]

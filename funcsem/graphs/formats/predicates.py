@@ -7,7 +7,7 @@ from functools import lru_cache
 import simplemma
 
 from funcsem.graphs import graph as bits
-from funcsem.graphs.graph import Graph, Node
+from funcsem.graphs.graph import Graph
 
 _UNKNOWN = "_u_unknown"
 _PARTS = re.compile(r"_(.+?)_([nvajrscpqxud])(?:_([^_]+))?", re.DOTALL)
@@ -88,7 +88,8 @@ def normalise(graph: Graph) -> Graph:
     """Give unknown words a lemma and a part of speech, and old conjunctions today's roles."""
     for number, node in enumerate(graph.nodes):
         if node.sense == "unknown" and node.pos == "u":
-            graph.nodes[number] = Node(*_known_form(node.lemma), "", *node[3:])
+            lemma, pos = _known_form(node.lemma)
+            graph.nodes[number] = node._replace(lemma=lemma, pos=pos, sense="")
     if any(link.role in _CONJUNCTS for link in graph.links):
         # A handle wins over an index, because it takes in the conjunct's negation.
         handles = {(link.source, link.role) for link in graph.links if link.role.endswith("-HNDL")}

@@ -102,7 +102,7 @@ def records(profile: Profile) -> Iterator[Record]:
         while line and line not in waiting and (row := next(results, None)):
             waiting[row[-1]] = row[1]
         reading = _unescape(waiting.pop(line, ""))
-        fault = None if reading else BadRecord(UNPARSED, f"item {item} has no reading")
+        fault = None if reading else BadRecord(UNPARSED)
         heading = markup.heading(item, text)
         yield Record(int(line or item_line), reading, item, text, heading, fault)
     yield from tables.faults

@@ -12,11 +12,12 @@ from funcsem.errors import BadRecord
 from funcsem.graphs.formats import mrs
 from funcsem.graphs.formats.markup import unmarked
 from funcsem.graphs.formats.predicates import normalise, split
-from funcsem.graphs.formats.record import MAX_NODES, SYNTAX, Record, cut
+from funcsem.graphs.formats.record import MAX_NODES, SYNTAX, TOO_LONG, Record, cut
 from funcsem.graphs.formats.source import Source
 from funcsem.graphs.graph import Graph, Sentence
 
-_MAX_NAME = 1000
+_MAX_NAME = 1_000  # characters in a predicate or a constant
+_MAX_ARGUMENTS = 5_000
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPAN = r"<[-\d:#@ ]*+>"
 _PROPERTIES = r"\[[^\[\]]*+\]"
@@ -42,7 +43,7 @@ _ARGUMENT = re.compile(
 _CLOSING = re.compile(
     r"\s*+>\s*+(?:HCONS:\s*+<([^<>]*+)>\s*+)?(?:ICONS:\s*+<[^<>]*+>\s*+)?\]", re.IGNORECASE
 )
-_END = re.compile(r">\s*+\][ \t]*+(?:;.*+)?\n")
+_END = re.compile(r">\s*+\][ \t]*+(?:;.*+)?(?:\n|$)")
 _VARIABLE = re.compile(r"[a-z][a-z_-]*\d+")
 _BRACKETED = re.compile(_PROPERTIES)
 _PROPERTY = re.compile(r"(?<!\S)([^\s:]++):\s*+([^\s\]]++)")
@@ -67,6 +68,8 @@ def _variable(properties: str) -> mrs.Variable:
 
 
 def _arguments(text: str) -> _Decoded:
+    if len(text) > _MAX_ARGUMENTS:
+        raise BadRecord(TOO_LONG, f"the limit for a predication is {_MAX_ARGUMENTS:,} characters")
     roles, variables, repairs = {}, {}, []
     for role, quoted, bare, properties, stray in _ARGUMENT.findall(text.rstrip()):
         role, name = role.upper(), bare.lower()
@@ -92,7 +95,7 @@ _cached_arguments = lru_cache(maxsize=1 << 15)(_arguments)
 def _odd_name(text: str) -> tuple[str, str, str]:
     """A predicate that is quoted, has no span, or holds a space or a bracket."""
     parts = _ODD_NAME.fullmatch(text)
-    if not parts or " ARG0: " in text:
+    if not parts or " ] " in text or " ARG0: " in text:
         raise BadRecord(SYNTAX, f"expected LBL in {text[:60]!r}")
     name = parts[1]
     if len(name) > 2 and name[0] in '"“' and name[-1] in '"”':

@@ -1,11 +1,12 @@
 """A graph's links, sorted by what they mean for scope."""
 
 from funcsem.graphs.graph import NO_NODE, Graph, Node
-from funcsem.graphs.logic.lexicon import OPERATOR_ADVERBS, is_conjunction
+from funcsem.graphs.logic.lexicon import COPULAS, OPERATOR_ADVERBS, is_conjunction
 
 _SLOTS = {"ARG1": 0, "ARG2": 1, "ARG3": 2, "ARG4": 3, "ARG": 0}
 _QUANTIFIER_TAGS = ("q", "")
 _WRAPPING = OPERATOR_ADVERBS | {"appos"}
+_EQUATING = COPULAS | {"appos"}
 _NEGATION = Node("neg")
 
 # Which of two operators that point at one clause is the inner one. The ERG points at a
@@ -15,8 +16,6 @@ _ADVERB, _CONJUNCTION, _HANDLE, _INDEX = range(4)
 
 class Arguments:
     """Who takes what. The `governor` relation is a forest, even if the graph has cycles."""
-
-    __slots__ = ("arguments", "bodies", "conjunctions", "governor", "mates", "nodes", "quantifier")
 
     def __init__(self, graph: Graph) -> None:
         self.nodes = nodes = graph.nodes
@@ -28,6 +27,7 @@ class Arguments:
         self.mates, self.conjunctions = mates, conjunctions
         self.governor: dict[int, int] = {}  # the operator that takes a node as its clause
         self.bodies: dict[int, int] = {}  # a quantifier's scope, where the input fixes it
+        self.equations: list[int] = []  # copulas and appositions
         clauses = []
 
         for source, target, role, post in graph.links:
@@ -42,6 +42,8 @@ class Arguments:
                     node = nodes[source]
                     if is_conjunction(node):
                         conjunctions.add(source)
+                    elif node.lemma in _EQUATING:
+                        self.equations.append(source)
                     elif node.lemma == "without" and node.pos == "p":
                         clauses.append((_ADVERB, self._add_negation(), 0, source))
                 if post == "H" or post == "HEQ":

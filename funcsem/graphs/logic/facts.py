@@ -1,26 +1,20 @@
 """From a scope tree to flat facts, by pushing each negation down to the atoms."""
 
-from itertools import product
-
 from funcsem.graphs.fact import EXISTENTIAL, UNIVERSAL, Fact, Reading
 from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SUBJUNCTIVE, Graph
 from funcsem.graphs.logic import lexicon
-from funcsem.graphs.logic.lexicon import graded
-from funcsem.graphs.logic.quantifiers import (
+from funcsem.graphs.logic.identity import (
     DESCRIBING,
-    NAMED,
     described,
-    force,
     is_apposition,
     is_name,
+    members,
+    put_descriptions_second,
 )
+from funcsem.graphs.logic.lexicon import graded
+from funcsem.graphs.logic.quantifiers import force
+from funcsem.graphs.logic.referents import Context, Referent, distribute, leaves, referents
 from funcsem.graphs.logic.scope import ROOT, Scope
-
-# Past this many combinations of coordinated arguments, one argument varies at a time.
-MAX_COMBINATIONS = 256
-
-Context = tuple[float, float, int]  # the last three fields of a Fact
-Referent = tuple[int, float, float]  # a node, with the degree and the share of weight that it gets
 
 _ASSERTED: Context = (1.0, 1.0, NO_NODE)
 _UNASSERTED: Context = (1.0, 0.0, NO_NODE)
@@ -33,20 +27,21 @@ _new = tuple.__new__  # a third of the time of calling Fact
 
 
 class FactReader:
-    __slots__ = ("binding", "contexts", "scope", "stands_for")
-
     def __init__(self, graph: Graph) -> None:
         self.scope = scope = Scope(graph)
+        if scope.equations:
+            put_descriptions_second(scope)
         self.binding: dict[int, int] = {}
         self.stands_for: dict[int, list[Referent]] = {}  # lists, and equated variables
+        self.complements: dict[int, int] = {}  # a copula or "of", to the variable that it equates
         self.contexts = contexts = [_ASSERTED] * len(scope.blocks)
         nodes, bound = scope.nodes, scope.bound
         if graph.index != NO_NODE and nodes[graph.index].features & (QUESTION | COMMAND):
             contexts[ROOT] = _UNASSERTED
         operators = {scope.home[operator] for operator in scope.governor.values()}
 
-        for block, members in enumerate(scope.blocks):
-            if members and nodes[members[0]].features & _NOT_A_STATEMENT:
+        for block, atoms in enumerate(scope.blocks):
+            if atoms and nodes[atoms[0]].features & _NOT_A_STATEMENT:
                 contexts[block] = (contexts[block][0], 0.0, contexts[block][2])
             if block in bound or contexts[block][0] < 0.5:
                 self._bind(block)
@@ -81,7 +76,11 @@ class FactReader:
             weight /= sum(nodes[node].lemma not in _IDLE for node in scope.blocks[block]) or 1
         contexts[block] = (truth, weight, restricts)
         for variable, subject in descriptions:
-            self._describe(variable, subject, contexts[block])
+            if subject == NO_NODE:
+                contexts[home[variable]] = contexts[block]
+            else:
+                self.complements[user[variable]] = variable
+                self._describe(variable, subject, contexts[block])
 
     def _quantify(
         self, variable: int, whole: int, truth: float, weight: float, restricts: int
@@ -100,79 +99,35 @@ class FactReader:
         self.contexts[self.scope.home[variable]] = (1.0, weight, restricts)
         return truth if degree == 1 else graded(truth, degree)
 
-    def _leaves(self, whole: int, truth: float) -> list[Referent]:
-        """The members of a list and of the lists in it, by De Morgan's laws under `truth`."""
-        coordinations, user, governor = (
-            self.scope.coordinations,
-            self.scope.user,
-            self.scope.governor,
-        )
-        leaves: list[Referent] = []
-        pending = [(whole, 1.0, 1.0)]
-        while pending:
-            conjunction, degree, share = pending.pop()
-            word, members = coordinations[conjunction]
-            if word == "nor":
-                degree = 1 - degree
-            if (word in ("or", "nor")) == (graded(truth, degree) > 0.5):
-                share /= len(members) or 1
-            for place, member in enumerate(members):
-                own = 1 - degree if place and word == "but not" else degree
-                is_inner = member in coordinations and (
-                    user.get(member) == conjunction or member in governor
-                )
-                (pending if is_inner and conjunction in user else leaves).append(
-                    (member, own, share)
-                )
-        return leaves
-
     def _bind_list(self, whole: int, context: Context) -> float:
         scope = self.scope
         truth, weight, restricts = context
-        referents = []
-        for member, degree, share in self._leaves(whole, truth):
+        listed = []
+        for member, degree, share in leaves(scope, whole, truth):
             if scope.user.get(member) in scope.coordinations:
                 before = graded(truth, degree)
-                after = self._quantify(member, whole, before, weight, restricts)
-                if after != before:
-                    degree = graded(degree, force(scope, member, whole).degree)
-                    share = 1.0
-            referents.append((member, degree, share))
+                if self._quantify(member, whole, before, weight, restricts) != before:
+                    degree, share = graded(degree, force(scope, member, whole).degree), 1.0
+            listed.append((member, degree, share))
         self.contexts[scope.home[whole]] = (1.0, weight, restricts)
-        if len({degree for _, degree, _ in referents}) == 1:
-            truth = graded(truth, referents[0][1])
-            referents = [(member, 1.0, share) for member, _, share in referents]
-        self.stands_for[whole] = referents
+        # What denies every member denies the clause, and so reaches its modifiers and objects.
+        if len({degree for _, degree, _ in listed}) == 1:
+            truth = graded(truth, listed[0][1])
+            listed = [(member, 1.0, share) for member, _, share in listed]
+        self.stands_for[whole] = listed
         return truth
 
     def _describe(self, variable: int, subject: int, context: Context) -> None:
         """Read the restriction of a complement as a predicate of the subject."""
         scope = self.scope
         truth, weight, restricts = context
-        if subject == NO_NODE:
-            self.contexts[scope.home[variable]] = context
-            return
-        if context == _ASSERTED and self._rename(subject, variable):
-            return
-        members = [(variable, 1.0, 1.0)]
+        parts = [(variable, 1.0, 1.0)]
         if variable in scope.coordinations:
-            members += self._leaves(variable, truth)
-        for member, degree, share in members:
-            if member in scope.user:
-                self.stands_for[member] = [(subject, 1.0, 1.0)]
-                own = (graded(truth, degree), weight * share, restricts)
-                self.contexts[scope.home[member]] = own
-
-    def _rename(self, description: int, name: int) -> bool:
-        """Let a name stand for its description: a name is the same thing in every document."""
-        scope = self.scope
-        if not is_name(scope.nodes[name]) or scope.nodes[description].pos != "n":
-            return False
-        if description in self.binding or description in self.stands_for:
-            return False
-        self.binding[name] = NAMED.binding
-        self.stands_for[description] = [(name, 1.0, 1.0)]
-        return True
+            parts += leaves(scope, variable, truth)
+        for part, degree, share in parts:
+            if part in scope.user:
+                self.stands_for[part] = [(subject, 1.0, 1.0)]
+                self.contexts[scope.home[part]] = (graded(truth, degree), weight * share, restricts)
 
     def _govern(self, block: int) -> None:
         """Give each clause of the block's operators its context."""
@@ -182,9 +137,9 @@ class FactReader:
             if node in scope.coordinations:
                 if node in scope.user and scope.nodes[node].sort == "x":
                     continue
-                leaves = self._leaves(node, truth)
-                self.stands_for[node] = [(member, 1.0, 1.0) for member, _, _ in leaves]
-                for member, degree, share in leaves:
+                clauses = leaves(scope, node, truth)
+                self.stands_for[node] = [(member, 1.0, 1.0) for member, _, _ in clauses]
+                for member, degree, share in clauses:
                     if member in scope.governor:
                         own = (graded(truth, degree), weight * share, restricts)
                         contexts[scope.home[member]] = own
@@ -205,34 +160,26 @@ class FactReader:
         scope = self.scope
         while block != ROOT:
             for variable in scope.bound.get(block, ()):
-                if any(self.binding.get(v) == UNIVERSAL for v, _, _ in self._referents(variable)):
+                things = referents(self.stands_for, variable)
+                if any(self.binding.get(thing) == UNIVERSAL for thing, _, _ in things):
                     return True
             block = scope.parent[block]
         return False
 
     def _equate_appositions(self) -> None:
+        """The second phrase describes the first, unless it is a name: names hold everywhere."""
         scope = self.scope
-        for node, (first, second, _, _) in scope.arguments.items():
-            if scope.nodes[node].lemma != "appos" or not is_apposition(scope, node):
+        for node in scope.equations:
+            first, second = scope.arguments[node][:2]
+            is_single = second in scope.user and second not in scope.coordinations
+            if not (is_single and is_apposition(scope, node)):
                 continue
-            if second in scope.user and second not in scope.coordinations:
+            is_free = first not in self.binding and first not in self.stands_for
+            if is_free and is_name(scope.nodes[second]):
+                self.stands_for[first] = [(second, 1.0, 1.0)]
+            else:
                 self.binding.pop(second, None)
                 self._describe(second, first, _ASSERTED)
-
-    def _referents(self, variable: int) -> list[Referent]:
-        """What a variable comes to, once lists are opened and equations followed."""
-        stands_for = self.stands_for
-        if variable not in stands_for:
-            return [(variable, 1.0, 1.0)]
-        referents, seen, pending = [], {variable}, stands_for[variable][::-1]
-        while pending:
-            node, degree, share = referent = pending.pop()
-            if node not in stands_for:
-                referents.append(referent)
-            elif node not in seen:
-                seen.add(node)
-                pending += [(n, graded(degree, d), share * s) for n, d, s in stands_for[node][::-1]]
-        return referents or [(variable, 1.0, 1.0)]
 
     def reading(self, count: int) -> Reading:
         """The facts of the first `count` nodes, which are the graph's own."""
@@ -261,35 +208,10 @@ class FactReader:
         return Reading(facts, self.binding)
 
     def _distribute(self, node: int, context: Context) -> list[Fact]:
-        scope = self.scope
-        truth, weight, restricts = context
-        slots = [self._referents(v) for v in (node, *scope.arguments.get(node, _NO_ARGUMENTS)[:3])]
-        if scope.nodes[node].lemma in DESCRIBING:
-            # Not be(x, x): the fact of the copula records which word was the complement.
-            for slot in (2, 1):
-                if any(slots[slot] == other for other in slots[:slot]) and slots[slot][0][0] >= 0:
-                    complement = scope.arguments[node][slot - 1]
-                    members = scope.coordinations.get(complement, ("", [complement]))[1]
-                    slots[slot] = [(member, 1.0, 1.0) for member in members] or slots[slot]
-        if len(slots[0]) * len(slots[1]) * len(slots[2]) * len(slots[3]) <= MAX_COMBINATIONS:
-            combinations = list(product(*slots))
-        else:
-            firsts = [slot[0] for slot in slots]
-            combinations = [tuple(firsts)] + [
-                (*firsts[:place], other, *firsts[place + 1 :])
-                for place, slot in enumerate(slots)
-                for other in slot[1:]
-            ]
-        return [
-            Fact(
-                node,
-                a[0],
-                b[0],
-                c[0],
-                d[0],
-                graded(graded(graded(graded(truth, a[1]), b[1]), c[1]), d[1]),
-                weight * a[2] * b[2] * c[2] * d[2],
-                restricts,
-            )
-            for a, b, c, d in combinations
-        ]
+        variables = (node, *self.scope.arguments.get(node, _NO_ARGUMENTS)[:3])
+        slots = [referents(self.stands_for, variable) for variable in variables]
+        if node in self.complements and self.complements[node] in variables:
+            # Not be(x, x): a copula's fact records which word was the complement.
+            own = members(self.scope, self.complements[node]) or [self.complements[node]]
+            slots[variables.index(self.complements[node])] = [(word, 1.0, 1.0) for word in own]
+        return distribute(node, slots, context)

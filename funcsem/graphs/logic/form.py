@@ -28,7 +28,8 @@ from funcsem.graphs.logic.formula import (
     substitute,
     walk,
 )
-from funcsem.graphs.logic.quantifiers import NOT_EVERY, Force, force, is_apposition, is_copula
+from funcsem.graphs.logic.identity import is_apposition, is_copula, put_descriptions_second
+from funcsem.graphs.logic.quantifiers import NOT_EVERY, Force, force
 from funcsem.graphs.logic.scope import ROOT, Scope
 
 # Each member of a list of nouns gets its own copy of the clause, and lists multiply.
@@ -51,6 +52,7 @@ def _constant(text: str) -> Term:
 class FormulaWriter:
     def __init__(self, graph: Graph) -> None:
         self.scope = scope = Scope(graph)
+        put_descriptions_second(scope)
         self.mood = graph.nodes[graph.index].features if graph.index != NO_NODE else 0
         self.copied = 0
         self.presupposed: dict[Term, Formula] = {}  # definites, which take the widest scope

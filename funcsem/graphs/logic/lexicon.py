@@ -131,6 +131,7 @@ def predicate(node: Node) -> str:
 # Identity.
 COPULAS = _words("be become remain cop_id")
 KINDS = _words("kind type sort species breed variety form")
+EXAMPLES = _words("example instance exception")
 NAMES = _words("named named_n mofy dofw dofm yofc season holiday")
 
 # Quantifiers, and the modifiers that keep a bare noun from standing for its whole kind.

@@ -1,10 +1,11 @@
-"""The force of each variable's quantifier, and which variables are one and the same."""
+"""The force of each variable's quantifier."""
 
 from typing import NamedTuple
 
 from funcsem.graphs.fact import EXISTENTIAL, NAME, PRONOUN, UNIVERSAL
-from funcsem.graphs.graph import MASS, NO_NODE, PAST, PLURAL, PRESENT, SINGULAR, Node
+from funcsem.graphs.graph import MASS, NO_NODE, PAST, PLURAL, PRESENT, SINGULAR
 from funcsem.graphs.logic import lexicon
+from funcsem.graphs.logic.identity import is_copula
 from funcsem.graphs.logic.scope import Scope
 
 
@@ -81,48 +82,3 @@ def _bare(scope: Scope, variable: int, whole: int) -> Force:
 def _defines(scope: Scope, verb: int) -> bool:
     """Whether the verb is the "is" of "An otter is a mammal"."""
     return is_copula(scope, verb) and bool(scope.nodes[verb].features & PRESENT)
-
-
-def is_copula(scope: Scope, node: int) -> bool:
-    lemma, pos, sense = scope.nodes[node][:3]
-    return (
-        lemma in lexicon.COPULAS
-        and (sense == "id" or not pos)
-        and NO_NODE not in scope.arguments[node][:2]
-    )
-
-
-def is_apposition(scope: Scope, node: int) -> bool:
-    """Two names side by side ("Paris, France") are two things, whatever the parser says."""
-    if scope.nodes[node].lemma not in ("appos", "id") or scope.nodes[node].pos:
-        return False
-    ends = scope.arguments[node][:2]
-    return NO_NODE not in ends and not all(is_name(scope.nodes[end]) for end in ends)
-
-
-def is_name(node: Node) -> bool:
-    return not node.pos and node.lemma in lexicon.NAMES
-
-
-def described(scope: Scope, variable: int) -> int:
-    """What `variable` only describes (a complement its subject), or else NO_NODE."""
-    user = scope.user[variable]
-    node, arguments = scope.nodes[user], scope.arguments[user]
-    lemma = node.lemma
-    if lemma in lexicon.COPULAS:
-        return arguments[0] if arguments[1] == variable and is_copula(scope, user) else NO_NODE
-    members = (
-        scope.coordinations[variable].members if variable in scope.coordinations else [variable]
-    )
-    if any(scope.nodes[member].pos != "n" for member in members):
-        return NO_NODE
-    if lemma == "of":
-        kind = arguments[0]
-        is_kind = kind not in (NO_NODE, variable) and scope.nodes[kind].lemma in _CLASSIFIERS
-        return kind if is_kind else NO_NODE
-    return user if lemma in _CLASSIFIERS and node.pos != "v" else NO_NODE
-
-
-# "A kind of cat" and "most of the cats" are cats.
-_CLASSIFIERS = lexicon.KINDS | {"part_of", "generic_entity"}
-DESCRIBING = lexicon.COPULAS | _CLASSIFIERS | {"of"}

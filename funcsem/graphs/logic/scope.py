@@ -26,8 +26,6 @@ class Coordination(NamedTuple):
 
 
 class Scope(Arguments):
-    __slots__ = ("blocks", "bound", "coordinations", "home", "parent", "parts", "user")
-
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
         self.blocks: list[list[int]] = [[]]  # each begins with its head; parents come first
