@@ -1,58 +1,90 @@
 """Counting typed links, weighting them by PPMI, and reducing them by SVD."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
+from joblib import cpu_count
 from scipy import linalg, sparse
 
 from funcsem.graphs.encoding import WordGraphs
+from funcsem.graphs.relations import COORDINATION, ROLES
 from funcsem.space import unit_rows
 
 _PENDING_LINKS = 2_000_000
+_COUNTS_A_WORD = 500
 _OVERSAMPLING = 64
+_STRIP = 64
+# The components are fitted to the commonest words, in the contexts that most of them share.
+_FITTED_WORDS = 12_000
+_FITTED_CONTEXTS = 150_000
+# Parts, owners and compounds show what a word goes with more than what it is like.
+_LABEL_WEIGHTS = dict.fromkeys(("of", "poss", "compound"), 0.7) | dict.fromkeys(
+    (*ROLES, *COORDINATION, "be"), 1.0
+)
+_PREPOSITION_WEIGHT = 1.4
 
 
-def link_counts(shards: Iterable[WordGraphs], words: int, labels: int) -> sparse.csr_array:
+def _pruned(counts: sparse.csr_array, room: int) -> sparse.csr_array:
+    """Without the smallest counts, if there are more than `room`."""
+    if counts.nnz > room:
+        counts.data[counts.data <= np.partition(counts.data, -room - 1)[-room - 1]] = 0
+        counts.eliminate_zeros()
+    return counts
+
+
+def link_counts(
+    shards: Iterable[WordGraphs], words: int, labels: Sequence[str]
+) -> sparse.csr_array:
     """Counts of each word (row) in each context: a label, a direction and the other word.
 
     Column `(2 * label + side) * words + other` has side 0 where the row's word is the head.
+    Coordination has no direction. Memory is bounded by the size of the vocabulary.
     """
-    shape = (words, 2 * labels * words)
+    shape = (words, 2 * len(labels) * words)
     total = sparse.csr_array(shape, dtype=np.float32)
+    is_directed = ~np.isin(labels, COORDINATION)
+    slots = 2 * words * np.where(is_directed, np.arange(len(labels)), is_directed.argmin())
     rows: list[np.ndarray] = []
     columns: list[np.ndarray] = []
 
-    def pending() -> sparse.csr_array:
+    def with_pending() -> sparse.csr_array:
         places = (np.concatenate(rows), np.concatenate(columns))
         rows.clear()
         columns.clear()
-        return sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
+        pending = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
+        return _pruned(total + pending, _COUNTS_A_WORD * words)
 
     for graphs in shards:
         head, dependent = graphs.word[graphs.head], graphs.word[graphs.dependent]
-        slot = 2 * graphs.label.astype(np.int64) * words
+        slot = slots[graphs.label]
         rows += [head, dependent]
-        columns += [slot + dependent, slot + words + head]
-        if sum(map(len, rows)) > _PENDING_LINKS:
-            total += pending()
-    return total + pending() if rows else total
+        columns += [slot + dependent, slot + words * is_directed[graphs.label] + head]
+        if sum(map(len, rows)) > max(_PENDING_LINKS, total.nnz // 4):
+            total = with_pending()
+    return with_pending() if rows else total
 
 
 def ppmi(counts: sparse.csr_array, smoothing: float = 0.75) -> sparse.csr_array:
-    """Positive pointwise mutual information, with context counts raised to `smoothing`."""
+    """Positive pointwise mutual information, times n / (n + 1) to discount chance meetings.
+
+    Context counts are raised to `smoothing`.
+    """
     contexts = np.bincount(counts.indices, counts.data, counts.shape[1]) ** smoothing
-    words = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
-    weighted = counts.astype(np.float32, copy=True)
-    ratio = counts.data * contexts.sum() / (words * contexts[counts.indices])
-    weighted.data = np.log(np.maximum(ratio, 1), dtype=np.float32)
+    expected = (contexts / max(contexts.sum(), 1)).astype(np.float32)[counts.indices]
+    expected *= np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    weighted = counts.copy()
+    weighted.data = np.log(np.maximum(counts.data / expected, 1)) * counts.data / (counts.data + 1)
     weighted.eliminate_zeros()
     return weighted
 
 
-def shared_columns(matrix: sparse.csr_array, least: int = 2) -> sparse.csr_array:
-    """Without the columns that fewer than `least` rows have, which relate no words."""
-    shared = np.bincount(matrix.indices, minlength=matrix.shape[1]) >= least
-    return matrix[:, np.flatnonzero(shared)]
+def _product(left: sparse.csr_array, right: sparse.csr_array, block: np.ndarray) -> np.ndarray:
+    """left @ right @ block, in strips: each is small, and has a core of its own."""
+    strips = np.split(block, range(_STRIP, block.shape[1], _STRIP), axis=1)
+    with ThreadPoolExecutor(cpu_count()) as threads:
+        return np.hstack(list(threads.map(lambda strip: left @ (right @ strip), strips)))
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:
@@ -67,11 +99,7 @@ def truncated_svd(
     Unlike scikit-learn's, it never holds a dense block as tall as the contexts are many.
     Components past the matrix's own rank are zero.
     """
-    transposed = matrix.T.tocsr()
-
-    def gram_times(block: np.ndarray) -> np.ndarray:
-        strips = range(0, block.shape[1], 64)
-        return np.hstack([matrix @ (transposed @ block[:, s : s + 64]) for s in strips])
+    gram_times = partial(_product, matrix, matrix.T.tocsr())
 
     width = min(rank + _OVERSAMPLING, matrix.shape[0])
     basis = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), np.float32)
@@ -91,20 +119,32 @@ def truncated_svd(
 
 def count_vectors(
     counts: sparse.csr_array,
+    labels: Sequence[str],
     rank: int,
     seed: int,
     *,
     smoothing: float = 0.75,
     power: float = 0.5,
 ) -> np.ndarray:
-    """Unit word vectors from counts: PPMI, then an SVD with singular values raised to `power`.
+    """Unit word vectors from `link_counts`: PPMI, then an SVD with singular values to `power`.
 
-    Rows are first scaled to the length log(count), so that the many rare words, whose rows are
-    mostly noise, do not choose the components.
+    Words must come commonest first. Each row is scaled to the length log(count), so that rare
+    words, whose rows are mostly noise, do not choose the components.
     """
-    weighted = shared_columns(ppmi(counts, smoothing))
+    weighted = ppmi(counts, smoothing)
+    weights = np.array([_LABEL_WEIGHTS.get(label, _PREPOSITION_WEIGHT) for label in labels])
+    weighted.data *= weights.astype(np.float32)[weighted.indices // (2 * counts.shape[0])]
+    sharing = np.bincount(weighted[:_FITTED_WORDS].indices, minlength=weighted.shape[1])
+    most_shared = np.argsort(-sharing, kind="stable")[:_FITTED_CONTEXTS]
+    weighted = weighted[:, most_shared[sharing[most_shared] > 1]]
     lengths = np.sqrt(weighted.multiply(weighted).sum(axis=1))
     scales = np.log1p(counts.sum(axis=1)) / np.where(lengths > 0, lengths, 1)
     weighted.data *= np.repeat(scales, np.diff(weighted.indptr))
-    vectors, values = truncated_svd(weighted, rank, seed)
-    return unit_rows(vectors * values**power)
+    fitted = weighted[:_FITTED_WORDS]
+    basis, values = truncated_svd(fitted, rank, seed)
+    basis *= np.where(values > 0, values, 1) ** (power - 2)
+    vectors = _product(weighted, fitted.T.tocsr(), basis)
+    # Words that share no context with another must not all come out alike.
+    alone = ~vectors.any(axis=1)
+    vectors[alone] = np.random.default_rng(seed).standard_normal((alone.sum(), rank))
+    return unit_rows(vectors)

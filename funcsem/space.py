@@ -8,8 +8,8 @@ from pydantic import Field
 from funcsem.settings import Settings
 from funcsem.storage import Draft, Stored
 
-# Hubs are nearly always frequent words, so only those are searched for a word's neighbours.
-_HUB_CANDIDATES = 10_000
+# The mean and the hubs are those of the commonest words, as most of the rest are names.
+_COMMON_WORDS = 4000
 _BLOCK = 2048
 
 
@@ -23,9 +23,17 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.where(norms > 0, norms, 1)
 
 
+def _commonest(counts: np.ndarray) -> np.ndarray:
+    return np.argsort(-counts, kind="stable")[:_COMMON_WORDS]
+
+
+def centred_rows(units: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return unit_rows(units - units[_commonest(counts)].mean(axis=0))
+
+
 def _hubness(units: np.ndarray, counts: np.ndarray, neighbours: int) -> np.ndarray:
     """Each word's mean cosine to its nearest other words."""
-    candidates = np.argsort(-counts, kind="stable")[:_HUB_CANDIDATES]
+    candidates = _commonest(counts)
     neighbours = min(neighbours, len(candidates) - 1)
     hubness = np.zeros(len(units), np.float32)
     if neighbours < 1:
@@ -51,7 +59,7 @@ class Space:
     def build(cls, vectors: np.ndarray, counts: np.ndarray, settings: SpaceSettings) -> "Space":
         units = unit_rows(np.asarray(vectors, dtype=np.float32))
         if settings.centre:
-            units = unit_rows(units - units.mean(axis=0))
+            units = centred_rows(units, counts)
         return cls(units, _hubness(units, counts, settings.csls))
 
     @classmethod

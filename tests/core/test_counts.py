@@ -9,7 +9,7 @@ from funcsem.graphs.encoding import WordGraphs
 
 def test_each_link_is_counted_from_both_ends():
     graphs = WordGraphs(*map(np.array, ([0, 2], [False] * 2, [0, 0], [0], [1], [1])))
-    counts = link_counts([graphs, graphs], words=3, labels=2).todok()
+    counts = link_counts([graphs, graphs], words=3, labels=["ARG1", "ARG2"]).todok()
     assert dict(counts.items()) == {(0, 2 * 3 + 2): 2, (2, 3 * 3 + 0): 2}
 
 
@@ -18,7 +18,8 @@ def test_ppmi_equals_its_definition(seed):
     counts = np.random.default_rng(seed).integers(1, 9, (5, 7)).astype(np.float32)
     contexts = counts.sum(axis=0) ** 0.75
     expected = np.log(counts / counts.sum(axis=1, keepdims=True) / (contexts / contexts.sum()))
-    assert np.allclose(ppmi(sparse.csr_array(counts)).toarray(), expected.clip(0), atol=1e-5)
+    expected = expected.clip(0) * counts / (counts + 1)
+    assert np.allclose(ppmi(sparse.csr_array(counts)).toarray(), expected, atol=1e-5)
 
 
 def test_svd_agrees_with_lapack():
@@ -29,9 +30,25 @@ def test_svd_agrees_with_lapack():
     assert np.allclose(np.abs(vectors.T @ left[:, :10]), np.eye(10), atol=1e-2)
 
 
-def test_more_dimensions_than_words_are_padded_with_zeros():
-    counts = sparse.csr_array(np.array([[4, 1, 0], [4, 0, 1], [0, 0, 9], [0, 9, 0]], np.float32))
-    vectors = count_vectors(counts, 8, seed=0)
-    assert vectors.shape == (4, 8)
-    assert np.isfinite(vectors).all()
-    assert not vectors[:, 3:].any()
+def test_coordination_has_no_direction_and_one_label():
+    graphs = WordGraphs(*map(np.array, ([0, 1], [False] * 2, [0, 0], [0, 1], [1, 2], [1, 0])))
+    counts = link_counts([graphs], words=2, labels=["ARG1", "and", "or"]).todok()
+    assert dict(counts.items()) == {(0, 2 * 2 + 1): 2, (1, 2 * 2 + 0): 2}
+
+
+def test_counts_past_the_room_lose_their_smallest(monkeypatch):
+    monkeypatch.setattr("funcsem.counts._COUNTS_A_WORD", 1)
+    links = ([0, 0, 0], [0, 0, 0], [1, 1, 2])
+    graphs = WordGraphs(*map(np.array, ([0, 1, 2], [False] * 3, [0] * 3, *links)))
+    assert link_counts([graphs], words=3, labels=["ARG1"]).data.tolist() == [2, 2]
+
+
+def test_rare_words_are_placed_among_the_fitted_ones(monkeypatch):
+    monkeypatch.setattr("funcsem.counts._FITTED_WORDS", 4)
+    counts = np.zeros((7, 14), np.float32)
+    counts[[0, 1, 4], :2] = counts[[2, 3], 2:4] = 5
+    counts[5, 8] = counts[6, 9] = 1
+    vectors = count_vectors(sparse.csr_array(counts), ["ARG1"], 64, seed=0)
+    cosines = vectors @ vectors.T
+    assert np.allclose(cosines[4, :4], [1, 1, 0, 0], atol=1e-4)
+    assert abs(cosines[5, 6]) < 0.5, "words without a shared context are not alike"

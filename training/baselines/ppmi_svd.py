@@ -25,7 +25,8 @@ def fit(corpus: Corpus, settings: PpmiSvdSettings, job: Job) -> VectorModel:
     vocabulary = encoded.vocabulary
     with progress("PPMI and SVD"):
         vectors = count_vectors(
-            link_counts(encoded, len(vocabulary), len(encoded.labels)),
+            link_counts(encoded, len(vocabulary), encoded.labels),
+            encoded.labels,
             settings.dimensions,
             settings.seed,
             smoothing=settings.smoothing,

@@ -11,24 +11,24 @@ from funcsem.counts import count_vectors, link_counts
 from funcsem.fds.entities import entity_space
 from funcsem.fds.parameters import Parameters, Predicates, Shared
 from funcsem.graphs.encoding import WordGraphs
-from funcsem.space import unit_rows
+from funcsem.space import centred_rows, unit_rows
 from training.fds.estimate import Chains
 from training.fds.four_term import SHAPES
 from training.fds.optimiser import direction
 from training.fds.step import Plan, State
 
 
-def word_directions(plan: Plan, shards: Iterable[WordGraphs]) -> np.ndarray:
+def word_directions(plan: Plan, shards: Iterable[WordGraphs], labels: list[str]) -> np.ndarray:
     """A unit vector for each word: random, or from the counts of its links."""
     settings, words = plan.settings, plan.layout.padding
     random = np.random.default_rng(settings.seed)
     if settings.initialisation == "random":
         return unit_rows(random.standard_normal((words, settings.dimensions), np.float32))
-    counts = link_counts(shards, words, len(plan.layout.sizes))
-    vectors = count_vectors(counts, settings.dimensions, settings.seed)
+    counts = link_counts(shards, words, labels)
+    vectors = count_vectors(counts, labels, settings.dimensions, settings.seed)
     # A rotation keeps every cosine, and gives each unit an equal share of the variance.
     rotation = np.linalg.qr(random.standard_normal((settings.dimensions,) * 2, np.float32))[0]
-    return unit_rows(vectors - vectors.mean(axis=0)) @ rotation
+    return centred_rows(vectors, counts.sum(axis=1)) @ rotation
 
 
 def _chains(plan: Plan, key: jax.Array, weights: jax.Array) -> Chains:

@@ -75,7 +75,7 @@ class Run:
         else:
             with progress("Initialising FDS"):
                 shards = map(self.stream.training_shard, range(len(self.encoded.files)))
-                state = build(word_directions(self.plan, shards), counts)
+                state = build(word_directions(self.plan, shards, self.encoded.labels), counts)
         return replicate(self.plan.mesh, from_first_process(state))
 
     def _evaluate(self, state: State) -> dict[str, float]:
