@@ -21,7 +21,7 @@ from funcsem.vocabulary import Vocabulary
 
 MAX_LINE_BYTES = 1 << 21  # about 100,000 dimensions
 _BLOCK_BYTES = 1 << 20
-_HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,9})\s*")
+_HEADER = re.compile(rb"\s*(\d{1,18})\s+(\d{1,18})\s*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _TAGGED = re.compile(r"(.+)_([nva])")
 _Block = tuple[list[bytes], np.ndarray]

@@ -53,7 +53,7 @@ def read_norms(table: Table) -> Norms:
     found = _entries(table)
     if found is None:
         raise FuncsemError(f"{table.path} does not look like feature norms. {_LAYOUTS}")
-    entries = list(found)
+    entries = list(_within_limits(table, found))
     present = [entry for entry in entries if entry.value > 0]
     concepts = _spellings(entry.concept for entry in present)
     features = _spellings(entry.feature for entry in entries)
@@ -61,11 +61,6 @@ def read_norms(table: Table) -> Norms:
         raise FuncsemError(
             f"{table.path} gives features for {len(concepts)} concepts. "
             f"Property inference needs at least {MIN_CONCEPTS}."
-        )
-    if len(concepts) > MAX_CONCEPTS or len(concepts) * len(features) > MAX_VALUES:
-        raise FuncsemError(
-            f"{table.path} has {len(concepts):,} concepts and {len(features):,} features. The "
-            f"limits are {MAX_CONCEPTS:,} concepts, and {MAX_VALUES:,} for concepts times features."
         )
     if bare := sorted(c for c in {entry.concept for entry in entries} if c.lower() not in concepts):
         notice(f"{table.path}: left out for having no feature: {', '.join(bare[:10])}.")
@@ -75,6 +70,20 @@ def read_norms(table: Table) -> Norms:
         cell = rows[concept.lower()], columns[feature.lower()]
         values[cell] = max(values[cell], value)  # of a pair listed twice, the larger counts
     return Norms(tuple(concepts.values()), tuple(features.values()), values / max(1, values.max()))
+
+
+def _within_limits(table: Table, entries: Iterable[_Entry]) -> Iterator[_Entry]:
+    """Stops at the first entry past a limit, so that the refusal is quick."""
+    concepts, features = set(), set()
+    for entry in entries:
+        concepts.add(entry.concept.lower())
+        features.add(entry.feature.lower())
+        if len(concepts) > MAX_CONCEPTS or len(concepts) * len(features) > MAX_VALUES:
+            raise FuncsemError(
+                f"{table.path} has too many concepts or features. The limits are "
+                f"{MAX_CONCEPTS:,} concepts, and {MAX_VALUES:,} for concepts times features."
+            )
+        yield entry
 
 
 def _spellings(names: Iterable[str]) -> dict[str, str]:
