@@ -145,7 +145,7 @@ def _dot(axes: Axes, x: Any, y: Any, shade: str, hollow: bool) -> None:
 def interval_plot(panels: Mapping[str, Sequence[Mark]], reference: float | None = None) -> Figure:
     """A panel for each title, with a dot and a whisker a mark, and a line at `reference`."""
     labels = list(dict.fromkeys(mark.label for marks in panels.values() for mark in marks))
-    columns = 2 if len(panels) == 4 else 3
+    columns = 4 if len(panels) > 9 else 2 if len(panels) == 4 else 3
     figure, all_axes = _panels(list(panels), columns, 0.75 + 0.21 * len(labels))
     for index, (axes, marks) in enumerate(zip(all_axes, panels.values(), strict=True)):
         for label, score, shade, hollow in marks:
@@ -157,7 +157,8 @@ def interval_plot(panels: Mapping[str, Sequence[Mark]], reference: float | None 
                 axes.text(1.02, place, number(score.value), va="center", size=8, transform=where)
         if reference is not None:
             axes.axvline(reference, color=GREY, linewidth=0.8)
-        shown = [] if index % columns else [_short(label) for label in labels]
+        row = {mark.label for marks in list(panels.values())[index:][:columns] for mark in marks}
+        shown = [] if index % columns else [_short(label) * (label in row) for label in labels]
         axes.set_yticks(range(len(shown)), shown)
         axes.set_ylim(len(labels) - 0.4, -0.6)
         axes.tick_params(axis="y", length=0)

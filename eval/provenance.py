@@ -5,7 +5,7 @@ from pathlib import Path
 
 from eval.benchmarks import describe
 from eval.outcome import Benchmark
-from eval.results import Record
+from eval.results import Record, Results
 from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.storage import Stored
@@ -44,3 +44,14 @@ def model_record(model: Model, source: Path | None) -> Record:
 def benchmark_record(benchmark: Benchmark) -> Record:
     files = {path.name: _sha256(path) for path in getattr(benchmark, "files", ())}
     return {"description": describe(benchmark), "files": files}
+
+
+def corpora(results: Results) -> list[Record]:
+    """Each corpus that a model was trained on, once, with the names of those models."""
+    found: dict[str, Record] = {}
+    for name, model in results.models.items():
+        if "corpus" in model:
+            corpus = found.setdefault(model["corpus"], {"models": [], "checksum": model["corpus"]})
+            corpus |= {k.removeprefix("corpus_"): v for k, v in model.items() if "corpus_" in k}
+            corpus["models"].append(name)
+    return list(found.values())

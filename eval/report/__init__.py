@@ -6,8 +6,9 @@ from functools import partial
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from eval import writers
+from eval.provenance import corpora
 from eval.report import examples, figures, findings, grids, published
-from eval.results import REPORT, Results, best_value, score_of
+from eval.results import REPORT, Results, best_value, coverage, score_of
 from eval.statistics import RESAMPLES
 from funcsem.model import Model
 
@@ -49,6 +50,10 @@ def report_files(
         headlines=results.headlines(),
         findings=findings.findings(results),
         leaders=partial(findings.leaders, results),
+        baselines=findings.BASELINES,
+        low_coverage=findings.LOW_COVERAGE,
+        coverage=coverage,
+        corpora=corpora(results),
         highlights=published.highlights,
         score_of=score_of,
         best_value=best_value,

@@ -8,7 +8,7 @@ import numpy as np
 from eval.metrics import centred_ranks
 from eval.outcome import DEFAULT, Outcome
 from eval.report.published import POSTER_PAIRS
-from eval.results import Key, Results
+from eval.results import Results
 from funcsem.model import Model
 from funcsem.vocabulary import UNKNOWN
 
@@ -79,17 +79,21 @@ def best_and_worst(results: Results) -> dict[str, dict[str, tuple[list[Item], li
     return found
 
 
-def _system_name(key: Key) -> str:
-    return key.model if key.method == DEFAULT else f"{key.model} ({key.method})"
+def _system_name(models: Sequence[str], method: str) -> str:
+    who = ", ".join(models) if len(models) < 3 else f"{models[0]} and {len(models) - 1} more"
+    return who if method == DEFAULT else f"{who} ({method})"
 
 
 def properties(results: Results) -> dict[str, Any]:
-    """Each concept's true and predicted properties, as places in one list of feature names."""
+    """Each concept's true and predicted properties, as places in one list of feature names.
+
+    Models that predict just the same, as all do under a baseline method, share a line.
+    """
     places: dict[str, int] = {}
     concepts: dict[tuple[str, str], dict[str, Any]] = {}
 
-    def numbered(features: Sequence[str]) -> list[int]:
-        return [places.setdefault(feature, len(places)) for feature in features]
+    def numbered(features: Sequence[str]) -> tuple[int, ...]:
+        return tuple(places.setdefault(feature, len(places)) for feature in features)
 
     for key, outcome in results.outcomes.items():
         scores = dict(zip(outcome.items, outcome.scores.tolist(), strict=True))
@@ -100,6 +104,9 @@ def properties(results: Results) -> dict[str, Any]:
                 {"name": name, "benchmark": key.benchmark, "true": numbered(example["true"])},
             )
             score = f"{key.metric} {scores.get(name, np.nan):z.2f}"
-            guess = [_system_name(key), score, numbered(example["predicted"])]
-            concept.setdefault("guesses", []).append(guess)
+            guess = (key.method, score, numbered(example["predicted"]))
+            concept.setdefault("guesses", {}).setdefault(guess, []).append(key.model)
+    for concept in concepts.values():
+        guesses = sorted(concept["guesses"].items(), key=lambda guess: guess[0][0] != DEFAULT)
+        concept["guesses"] = [[_system_name(who, how), *rest] for (how, *rest), who in guesses]
     return {"features": list(places), "concepts": [concepts[key] for key in sorted(concepts)]}

@@ -39,7 +39,7 @@ def scores(results: Results) -> Plot | None:
     shades, panels = colours(results), {}
     for line, rows in results.headlines().items():
         marks = [Mark(model, score_of(row), shades[model]) for model, row in rows.items()]
-        labels = ("published: the paper's model", "published: best other")
+        labels = ("the paper's model †", "its best other †")
         marks += [
             Mark(label, Score(float(system.scores[line.benchmark])), plots.GREY, hollow=True)
             for label, system in zip(labels, highlights(line.benchmark), strict=False)

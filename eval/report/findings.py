@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 
 from eval.outcome import DEFAULT
+from eval.report.published import PAPERS
 from eval.results import Line, Record, Results
 from eval.statistics import MIN_ITEMS
+from eval.writers import number
 
 SIGNIFICANCE = 0.05
-_LOW_COVERAGE = 0.9
+LOW_COVERAGE = 0.9
+# Methods that use no meaning, and what each goes by.
+BASELINES = {"frequency": "word frequency", "property-frequency": "how common each feature is"}
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -51,28 +55,45 @@ def _standings(results: Results) -> list[str]:
     for line, rows in results.headlines().items():
         if top := leaders(results, line, rows):
             (ahead if len(top) == 1 else close).setdefault(top[0], []).append(line.benchmark)
-    return [f"{m} is clearly ahead of the rest on {_listed(b)}." for m, b in ahead.items()] + [
-        f"{m} leads on {_listed(b)}, but is not clearly ahead of all the rest."
-        for m, b in close.items()
-    ]
+    standings = [f"{m} is clearly ahead of the rest on {_listed(b)}." for m, b in ahead.items()]
+    if close:
+        leads = "; ".join(f"{model} on {_listed(led)}" for model, led in close.items())
+        standings.append(f"In the lead, but not clearly ahead of all the rest: {leads}.")
+    return standings
+
+
+def _beside_the_papers(results: Results) -> list[str]:
+    """Each paper's own model, as it is built here, beside its published figures."""
+    rows, sentences = {line.benchmark: rows for line, rows in results.headlines().items()}, []
+    for model, record in results.models.items():
+        if paper := PAPERS.get(record["kind"]):
+            figures = [
+                f"{number(rows[name][model]['value'])} on {name} (published: {figure})"
+                for name, figure in paper.scores.items()
+                if model in rows.get(name, ())
+            ]
+            sentences += [f"{model} scores {_listed(figures)}."] if figures else []
+    return sentences
 
 
 def _cautions(results: Results) -> list[str]:
     lines, cautions, thin = results.lines(), [], []
     for line, rows in results.headlines().items():
-        if counted := lines.get(line._replace(method="frequency")):
-            wins = clear_wins(results, line)
-            better = [m for m in counted if ((m, DEFAULT), (m, "frequency")) in wins]
-            who = f"only {_listed(better)}" if better else "no model"
-            if len(better) < len(counted):
-                cautions.append(f"On {line.benchmark}, {who} clearly beats word frequency alone.")
+        for baseline, guide in BASELINES.items():
+            counted, wins = lines.get(line._replace(method=baseline), {}), clear_wins(results, line)
+            worse = [m for m in counted if ((m, DEFAULT), (m, baseline)) not in wins]
+            if worse:
+                who = "any model" if len(worse) == len(counted) else _listed(worse)
+                cautions.append(
+                    f"On {line.benchmark}, ranking by {guide} is not clearly beaten by {who}."
+                )
         if max(row["shared"]["items"] for row in rows.values()) < MIN_ITEMS:
             cautions.append(f"{line.benchmark} has too few items covered by all for a test.")
-        elif any(row["covered"] < _LOW_COVERAGE * row["total"] for row in rows.values()):
+        elif any(row["covered"] < LOW_COVERAGE * row["total"] for row in rows.values()):
             thin.append(line.benchmark)
     if thin:
         cautions.append(
-            f"On {_listed(thin)}, a model covers under {_LOW_COVERAGE:.0%} of the items, and its "
+            f"On {_listed(thin)}, a model covers under {LOW_COVERAGE:.0%} of the items, and its "
             "score is over those alone. See “Coverage”."
         )
     return cautions
@@ -89,4 +110,5 @@ def _remarks(results: Results) -> list[str]:
 
 
 def findings(results: Results) -> list[str]:
-    return _standings(results) + _cautions(results) + _remarks(results)
+    kinds = (_standings, _beside_the_papers, _cautions, _remarks)
+    return [sentence for kind in kinds for sentence in kind(results)]

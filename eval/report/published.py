@@ -33,6 +33,7 @@ PUBLISHED = (
     _poster("SVO Word2Vec", "0.44", "0.61", "0.24"),
     _poster("Sparse SVO Word2Vec", "0.45", "0.63", "0.30"),
 )
+PAPERS = {"folds": PUBLISHED[0], "fds": PUBLISHED[1]}  # by kind of model
 
 # The poster's examples: two words, how they are related, and its model's similarity.
 POSTER_PAIRS = (

@@ -104,3 +104,9 @@ def test_someone_elses_report_is_kept(cases, tmp_path):
     with pytest.raises(FuncsemError, match="not made by funcsem"):
         evaluate(cases / "vectors.txt", cases / "20_pairs.tsv", tmp_path)
     assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_a_file_of_your_own_never_passes_for_a_published_benchmark(cases, tmp_path):
+    (tmp_path / "simlex-nouns.tsv").write_bytes((cases / "18_pairs_oov.tsv").read_bytes())
+    results = evaluate(cases / "vectors.txt", tmp_path / "simlex-nouns.tsv")
+    assert list(results.benchmarks) == ["simlex-nouns.tsv"]

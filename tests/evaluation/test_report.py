@@ -85,7 +85,7 @@ def test_the_search_finds_concepts_and_properties(opened):
     for query, names in [("LAW", ["law", "lawyer"]), ("likes cat", ["cat"]), ("(", AWKWARD[:1])]:
         page.fill("#search", query)
         assert page.locator(".concept h3").all_inner_texts() == names
-    assert page.locator(".concept .hit").all_inner_texts() == ["is real"] * len(AWKWARD)
+    assert page.locator(".concept .hit").all_inner_texts() == ["is real"]  # all models agree
     page.fill("#search", "thing")
     page.click("#more")
     assert page.locator(".concept").count() == 9
@@ -120,7 +120,7 @@ def test_the_opening_claims_what_the_tests_allow(opened):
     page, _, _ = opened
     findings = page.inner_text(".findings")
     assert f"{AWKWARD[0]} is clearly ahead of the rest on wordsim-sim and wordsim-rel." in findings
-    assert "leads on guesses, but is not clearly" in findings
+    assert f"not clearly ahead of all the rest: {AWKWARD[0]} on guesses." in findings
     assert "no tokens" in findings
     assert "WikiWoods" in page.locator(".overview td.published").first.inner_text()
 

@@ -1,7 +1,7 @@
 import csv
 import io
 
-from eval.writers import Grid, Score, to_csv, to_latex, to_markdown, to_text
+from eval.writers import Grid, Score, probability, to_csv, to_latex, to_markdown, to_text
 
 GRID = Grid(
     ["word", "=model"],
@@ -41,3 +41,9 @@ def test_text_is_aligned_and_has_no_control_characters():
     lines = to_text(GRID).splitlines()
     assert len({len(line) for line in lines}) == 1
     assert all(line.isprintable() for line in lines)
+
+
+def test_a_small_p_is_never_shown_as_zero():
+    grid = Grid(["p"], [[probability(2e-5)], [probability(0.0312)], [probability(None)]])
+    assert to_text(grid).split()[2:] == ["<0.001", "0.031", "–"]
+    assert "$<0.001$" in to_latex(grid) and "2e-05" in to_csv(grid)
