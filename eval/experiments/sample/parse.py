@@ -29,17 +29,26 @@ def _conllu_lines(sentence: "Doc") -> Iterator[str]:
     yield ""
 
 
+def _mend_titles(sentence: "Doc", titles: set[str]) -> None:
+    """The parser takes "Owls" for a name, and "axes" for the plural of "axis"."""
+    for token in sentence:
+        forms = {token.lower_.removesuffix(ending) for ending in ("", "s", "es")}
+        if token.pos_ in ("NOUN", "PROPN") and (found := forms & titles):
+            token.lemma_, token.pos_, token.tag_ = min(found), "NOUN", token.tag_.replace("P", "")
+
+
 def main(model: str = "en_core_web_sm") -> None:
     import spacy
 
     parser = spacy.load(model, exclude=["ner"])
-    lines = []
+    lines, titles = [], {title.lower() for title, _ in articles()}
     for title, sentences in articles():
         lines += [f"# newdoc id = {title.lower()}", f"# title = {title}"]
         unparsed = [parser.make_doc(sentence) for sentence in sentences]
         for token in (token for sentence in unparsed for token in sentence):
             token.is_sent_start = token.i == 0
         for number, sentence in enumerate(parser.pipe(unparsed), 1):
+            _mend_titles(sentence, titles)
             lines += [f"# sent_id = {title.lower()}-{number}", *_conllu_lines(sentence)]
     PARSED.write_bytes(lzma.compress(("\n".join(lines) + "\n").encode()))
 
