@@ -4,6 +4,7 @@
 Slot 0 is what the predicate is true of: the entity of a noun, or the event of a verb.
 """
 
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,9 @@ BLANK = FIRST_ENTITY - 1
 LISTED = BLANK - 1  # the word is coordinated with the filler
 OPPOSED = BLANK - 2  # the word is the filler, or else is set against it
 ARTICLE = BLANK - 3  # the article about slot 1 mentions slot 2
-NEIGHBOUR = BLANK - 4  # the filler is a word of the text, at OFFSETS[slot] from the word
+DEFINITION = BLANK - 4  # so does the first sentence of that article
+SENTENCE = BLANK - 5  # the two words are in one sentence
+NEIGHBOUR = BLANK - 6  # the filler is a word of the text, at OFFSETS[slot] from the word
 MAX_SYMBOLS = NEIGHBOUR
 OFFSETS = (-2, -1, 1, 2)
 
@@ -45,6 +48,31 @@ def unpack(keys: np.ndarray) -> Contexts:
         fields.append((keys & (2**width - 1)).astype(np.int32))
         keys = keys >> width
     return Contexts(*reversed(fields))
+
+
+class Family(IntEnum):
+    """Kinds of context. Those from ARTICLE on are topical."""
+
+    ROLE = 0  # swim(#), and all that the others leave
+    RELATION = 1  # eat(#, fish)
+    KIND = 2  # mammal(#)
+    LIST = 3
+    ARTICLE = 4
+    IN_ARTICLE = 5
+    SENTENCE = 6
+
+
+def families(keys: np.ndarray) -> np.ndarray:
+    predicate, _, slot, other, _ = unpack(keys)
+    cases = {
+        Family.SENTENCE: predicate == SENTENCE,
+        Family.IN_ARTICLE: (predicate == ARTICLE) & (slot == 2),
+        Family.ARTICLE: np.isin(predicate, [ARTICLE, DEFINITION]),
+        Family.LIST: np.isin(predicate, [LISTED, OPPOSED]),
+        Family.KIND: (slot == 0) & (other == 0) & (predicate != NEIGHBOUR),
+        Family.RELATION: (slot > 0) & (other > 0),
+    }
+    return np.select(list(cases.values()), list(cases), Family.ROLE).astype(np.int8)
 
 
 def is_local(keys: Any) -> Any:

@@ -19,21 +19,22 @@ _node, _pos, _symbol = pl.col("node"), pl.col("pos"), pl.col("symbol")
 def describe_nodes(
     mentions: Mentions, lexicon: Index, settings: FoldsSettings, first_node: int
 ) -> pl.DataFrame:
-    """The nodes, each with its `symbol`, its `entity`, and what it is as a `filler`.
+    """The nodes, each with its `symbol`, its `entity`, that entity's `noun`, and its `filler`.
 
     An entity goes by its first node, and has a `name` (a symbol) or is `universal`, or neither.
     """
     nodes = mentions.nodes.with_columns(symbol=lexicon.find(mentions.nodes))
     nodes = nodes.with_columns(entity=_entities(nodes, mentions.facts, settings.coreference))
     name = _first_of_entity(nodes, _pos == NAME_TAG)
+    noun = _first_of_entity(nodes, _pos == "n")
     if settings.fillers == "entities":
         filler = pl.coalesce(name, pl.col("entity").cast(pl.Int64) + FIRST_ENTITY + first_node)
     else:
         own = pl.when(pl.col("content") & (_pos != NAME_TAG)).then(_symbol)
-        filler = pl.coalesce(own, _first_of_entity(nodes, _pos == "n"), name, _symbol)
+        filler = pl.coalesce(own, noun, name, _symbol)
     is_universal = (pl.col("binding") == UNIVERSAL).gather("entity")
     return nodes.with_columns(
-        name=name, filler=filler, universal=is_universal & (settings.universals != "off")
+        name=name, noun=noun, filler=filler, universal=is_universal & (settings.universals != "off")
     )
 
 

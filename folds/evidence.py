@@ -6,7 +6,9 @@ with its `-of` converse, and these further ones:
 - a verb's lemma, with its object as the other word: ("have", wing);
 - a verb and a preposition, with the preposition's object: ("make of", metal);
 - "any": the other word is anywhere in one of the word's atoms, or is listed with it;
-- "article": the article about the word mentions the other word.
+- "sentence": the two words are in one sentence;
+- "article": the article about the word mentions the other word;
+- "definition": so does that article's opening sentence.
 """
 
 from collections.abc import Sequence
@@ -16,13 +18,24 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from folds.contexts import ARTICLE, BLANK, LISTED, MAX_PREPOSITIONS, OPPOSED, pack, unpack
+from folds.contexts import (
+    ARTICLE,
+    BLANK,
+    DEFINITION,
+    LISTED,
+    MAX_PREPOSITIONS,
+    OPPOSED,
+    SENTENCE,
+    pack,
+    unpack,
+)
 from folds.record import Record
 from folds.vectors import ComplexVectors
 from funcsem.graphs.relations import COORDINATION, ROLES
 
 ANY = "any"
 _CONVERSE = "-of"
+_TOPICAL = {"sentence": SENTENCE, "article": ARTICLE, "definition": DEFINITION}
 # Added to the expected count, so that one sighting of a rare link is not taken for proof.
 _DOUBT = 0.5
 
@@ -67,7 +80,7 @@ class Evidence:
             # An atom with a filler also has a context without one, which stands for its predicate.
             word = np.where(fields.filler == BLANK, fields.predicate, fields.filler)
             atoms = stored.with_columns(word=word).filter(
-                ~np.isin(fields.predicate, [ARTICLE, OPPOSED])
+                ~np.isin(fields.predicate, [*_TOPICAL.values(), OPPOSED])
             )
             found.append(atoms.join(asked, on="word").select("column", "link"))
         places = pl.concat(found).to_numpy().T
@@ -87,8 +100,8 @@ class Evidence:
             return [pack(other, 0)]
         if label in COORDINATION:
             return [pack(LISTED, 1, 2, other)]
-        if label == "article":
-            return [pack(ARTICLE, own, far, other)]
+        if label in _TOPICAL:
+            return [pack(_TOPICAL[label], own, far, other)]
         name, _, preposition = label.partition(" ")
         predicates = self._predicates.get(name, []) if label != ANY else []
         if not preposition:

@@ -1,13 +1,13 @@
-"""What a text shows of words themselves: lists, contrasts, and the subjects of articles."""
+"""What a text shows of words themselves: lists and contrasts."""
 
 from collections.abc import Iterator
 
 import polars as pl
 
-from folds.contexts import ARTICLE, LISTED, OPPOSED, pack
+from folds.contexts import LISTED, OPPOSED, pack
 from folds.entities import first_connected
 from folds.lexicon import Index
-from folds.mentions import NAME_TAG, Mentions
+from folds.mentions import Mentions
 from folds.settings import FoldsSettings
 from folds.tuples import counted, of_word
 from funcsem.graphs.logic.lexicon import DISJUNCTIONS, LIST_COMMA, REPLACING
@@ -40,8 +40,6 @@ def lexical_tuples(
         opposed = pl.concat([opposed, prefixed])
         yield opposed.select(of_word(_left, pack(OPPOSED, 1, 2, _right), counted(truth=0.0)))
         yield opposed.select(of_word(_right, pack(OPPOSED, 1, 2, _right), counted()))
-    if settings.articles:
-        yield from _articles(mentions, words, lexicon, settings.articles)
 
 
 def _conjuncts(mentions: Mentions, nodes: pl.DataFrame) -> pl.DataFrame:
@@ -81,23 +79,3 @@ def _both_ways(pairs: pl.DataFrame, symbols: pl.DataFrame) -> pl.DataFrame:
     pairs = head.select("sentence", left="symbol", right=dependent["symbol"])
     pairs = pairs.filter(_left != _right)
     return pl.concat([pairs, pairs.select("sentence", left=_right, right=_left)])
-
-
-def _articles(
-    mentions: Mentions, words: pl.DataFrame, lexicon: Index, weight: float
-) -> Iterator[pl.DataFrame]:
-    """An article's subject is the word of its title, as its first sentence uses that word."""
-    compounds = mentions.compounds.with_columns(
-        symbol=lexicon.find(mentions.compounds)
-    ).drop_nulls()
-    columns = ("node", "sentence", "document", "lemma", "pos", "symbol")
-    used = pl.concat([words.select(columns), compounds.select(columns)])
-    title = mentions.sentences["title"].gather(used["sentence"])
-    lemma = pl.col("lemma")
-    titled = used.filter((lemma == title) | (lemma + "s" == title))
-    subjects = titled.sort("node", "symbol").unique("document", keep="first")
-    common = used.filter(pl.col("pos") != NAME_TAG).select("document", "sentence", "symbol")
-    said = common.join(subjects.select("document", subject="symbol"), on="document")
-    subject = pl.col("subject")
-    yield said.select(of_word(subject, pack(ARTICLE, 1, 2, _symbol), counted(weight=weight)))
-    yield said.select(of_word(_symbol, pack(ARTICLE, 2, 1, subject), counted(weight=weight)))

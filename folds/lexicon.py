@@ -8,6 +8,7 @@ import polars as pl
 
 from folds.contexts import MAX_PREPOSITIONS, MAX_SYMBOLS
 from folds.mentions import NAME_TAG
+from folds.settings import FoldsSettings
 from funcsem.errors import FuncsemError
 from funcsem.graphs.relations import CONTENT_TAGS
 
@@ -78,7 +79,7 @@ def _negated_stems(words: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(negated).join(words, on=SPELLING).select("symbol", "stem")
 
 
-def choose_symbols(tallies: Iterable[pl.DataFrame], min_frequency: float) -> Lexicon:
+def choose_symbols(tallies: Iterable[pl.DataFrame], settings: FoldsSettings) -> Lexicon:
     """From each shard's `lemma`, `pos`, `count`, and `attested` (null but for a compound)."""
     parts: list[pl.DataFrame] = []
     for part in tallies:
@@ -88,14 +89,15 @@ def choose_symbols(tallies: Iterable[pl.DataFrame], min_frequency: float) -> Lex
     tally = _summed(pl.concat(parts))
     is_single = pl.col("attested").is_null()
     is_content = _pos.is_in([*CONTENT_TAGS, NAME_TAG, TOKEN_TAG])
-    least = min_frequency * int(tally.filter(is_single & is_content)["count"].sum())
+    least = settings.min_frequency * int(tally.filter(is_single & is_content)["count"].sum())
 
     compounds = tally.filter(
         (_count >= least)
         & (pl.col("attested") > 0)
         & (pl.col("titled") | (pl.col("attested") >= _STRICTNESS * least))
     )
-    singles = _with_names_merged(tally.filter(is_single)).filter(_count >= least)
+    singles = _with_names_merged(tally.filter(is_single), settings.shared_names)
+    singles = singles.filter(_count >= least)
     is_word = _pos.is_in([*CONTENT_TAGS, TOKEN_TAG]) & (
         pl.col("common") + _count / _STRICTNESS >= least
     )
@@ -125,12 +127,14 @@ def _summed(tally: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _with_names_merged(singles: pl.DataFrame) -> pl.DataFrame:
+def _with_names_merged(singles: pl.DataFrame, constants: bool) -> pl.DataFrame:
     """Names become nouns, but for homonyms. `common` counts the uses that are not names."""
     nouns = singles.filter(_pos == "n").select("lemma", noun="count")
     noun = pl.col("noun").fill_null(0)
     is_name = _pos == NAME_TAG
-    is_apart = (noun >= _HOMONYM_COUNT) & _count.is_between(noun, noun * _HOMONYM_RATIO)
+    is_apart = _count <= noun * _HOMONYM_RATIO
+    if not constants:  # a constant would bring the noun all that the corpus says of its bearer
+        is_apart &= (noun >= _HOMONYM_COUNT) & (_count >= noun)
     return (
         singles.join(nouns, on="lemma", how="left")
         .with_columns(

@@ -28,9 +28,20 @@ def row_of(nodes: pl.Series, count: int) -> pl.Series:
     return pl.Series(rows).set(pl.Series(rows < 0), None)
 
 
+def _whole_names(nodes: pl.DataFrame) -> pl.Series:
+    """For the last of each run of names in the text, all their words. Otherwise null."""
+    names = nodes.filter(pl.col("name") & (pl.col("start") >= 0)).sort("sentence", "start")
+    follows = (pl.col("start") == pl.col("end").shift() + 1) & (pl.col("sentence").diff() == 0)
+    runs = names.group_by(run=(~follows).fill_null(True).cum_sum()).agg(
+        pl.col("node").last(), pl.col("word").str.join("+")
+    )
+    return runs["word"].gather(row_of(runs["node"], nodes.height))
+
+
 @dataclass(frozen=True)
 class Mentions:
     shard: Shard
+    whole_names: bool = False  # spell the last word of "Lake Erie" as lake+erie
 
     @cached_property
     def sentences(self) -> pl.DataFrame:
@@ -53,6 +64,8 @@ class Mentions:
         words = content_words(nodes.with_columns(entity="node"))
         rows = row_of(words["node"], nodes.height)
         nodes = nodes.with_columns(words["name"].gather(rows), word=words["lemma"].gather(rows))
+        if self.whole_names:
+            nodes = nodes.with_columns(word=pl.coalesce(_whole_names(nodes), "word"))
         return nodes.select(
             "node",
             "start",

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from folds import equations
+from folds.contexts import families
 from folds.evidence import Evidence
 from folds.record import Record
 from folds.vectors import ComplexVectors, Shared
@@ -54,6 +55,10 @@ class FoldsModel(Model):
     def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """sim(x, y) of equation 1, for each x in `rows` and each y in `columns`."""
         return self.complex_vectors.table(rows, columns, self._similarity).astype(np.complex128)
+
+    def complex_cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The cosine of the complex vectors themselves, with their topical contexts."""
+        return self.complex_vectors.cosines(rows, columns, families(self.record.contexts))
 
     def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self._smoothed(

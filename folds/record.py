@@ -9,7 +9,13 @@ from folds import contexts
 from funcsem.storage import Draft, Stored
 
 _ARRAYS = ("contexts", "magnitudes", "sources", "shard_starts")
-_MARKS = {contexts.BLANK: "_", contexts.LISTED: "and", contexts.ARTICLE: "article_mentions"}
+_MARKS = {
+    contexts.BLANK: "_",
+    contexts.LISTED: "and",
+    contexts.ARTICLE: "article_mentions",
+    contexts.DEFINITION: "definition_mentions",
+    contexts.SENTENCE: "mentioned_with",
+}
 
 
 @dataclass(frozen=True)
@@ -27,8 +33,7 @@ class Record:
         return cls(symbols, words, *(stored.array(name) for name in _ARRAYS))
 
     def save(self, draft: Draft) -> None:
-        with (draft.path / "symbols.parquet").open("wb") as stream:
-            self.symbols.write_parquet(stream)
+        draft.save_table("symbols", self.symbols)
         for name in _ARRAYS:
             draft.save_array(name, getattr(self, name))
 

@@ -22,8 +22,8 @@ class FoldsSettings(SpaceSettings):
     blank_predicates: bool = Field(default=False, description="Also count contexts like _(#, b)")
     prepositions: bool = Field(default=True, description="Join a verb to its preposition's object")
     coordination: bool = Field(default=True, description="Count what a word is listed with")
-    articles: float = Field(
-        default=0.5, ge=0, description="Weight of the words in an article about a word"
+    topics: bool = Field(
+        default=True, description="Count the words of a noun's sentences and of its article"
     )
     supposed: float = Field(
         default=0.5, ge=0, le=1, description="Least weight of an atom, even if it is not asserted"
@@ -45,9 +45,9 @@ class FoldsSettings(SpaceSettings):
 
     # Weights.
     weighting: Literal["raw", "association"] = Field(
-        default="association", description="A magnitude is a count, or log(1 + count / expected)"
+        default="association", description="A magnitude is a count, or grows with count / expected"
     )
-    unit_length: bool = Field(default=True, description="Scale each word's vector to length 1")
+    unit_length: bool = Field(default=False, description="Scale each word's vector to length 1")
     mass: Literal["entities", "words"] = Field(
         default="words", description="What μ sums over in equation 11"
     )
@@ -56,9 +56,9 @@ class FoldsSettings(SpaceSettings):
     )
 
     # The real-valued score.
-    dimensions: int = Field(default=500, ge=1, le=4096, description="Of the low-rank vectors")
+    dimensions: int = Field(default=400, ge=1, le=4096, description="Of the low-rank vectors")
     smoothing: float = Field(
-        default=0.5, ge=0, le=1, description="The low-rank vectors' share of the real score"
+        default=1, ge=0, le=1, description="The low-rank vectors' share of the real score"
     )
     centre: bool = Field(default=True, description="Subtract the mean of the low-rank vectors")
     csls: int = Field(default=10, ge=0, description="Neighbours in the hubness correction")

@@ -10,6 +10,14 @@ from folds import equations
 from funcsem.storage import Draft, Stored
 
 
+def totals_in_group(matrix: csr_array, groups: np.ndarray) -> np.ndarray:
+    """For each entry, its row's sum over the columns of the same group."""
+    count = int(groups.max(initial=0)) + 1
+    cells = np.repeat(np.arange(matrix.shape[0]) * count, np.diff(matrix.indptr))
+    cells += groups[matrix.indices]
+    return np.bincount(cells, matrix.data).astype(matrix.dtype)[cells]
+
+
 @dataclass(frozen=True)
 class Shared:
     """The contexts that some pairs of words (x, y) share, one entry a pair and context."""
@@ -32,9 +40,6 @@ class Shared:
     def common_mass(self) -> np.ndarray:
         return equations.common_mass(self.x, self.y, self.importance)
 
-    def implication(self) -> np.ndarray:
-        return equations.implication(equations.truth(self.x), equations.truth(self.y))
-
     def overlap(self) -> np.ndarray:
         """Ω(x, y)."""
         # A word shares with itself even the contexts that are not stored, as no other has them.
@@ -43,10 +48,13 @@ class Shared:
 
     def synonymy(self, weighted: bool) -> np.ndarray:
         """τ(x, y)."""
+        truths = equations.truth(self.x), equations.truth(self.y)
         if weighted:
-            sums = equations.weighted_agreement(self.implication(), self.common_mass(), self.total)
+            # Most contexts of a common word are denied now and then, which opposes nothing.
+            implied = equations.implication(*(np.float32(truth >= 0.5) for truth in truths))
+            sums = equations.weighted_agreement(implied, self.common_mass(), self.total)
         else:
-            sums = equations.agreement(self.implication(), self.importance, self.total)
+            sums = equations.agreement(equations.implication(*truths), self.importance, self.total)
         return np.where(self.identical, 1.0, equations.synonymy(sums))
 
 
@@ -73,9 +81,30 @@ class ComplexVectors:
         """Where a word's contexts lie among the stored entries."""
         return slice(*self.values.indptr[word : word + 2])
 
+    def _logical(self, words: np.ndarray) -> csr_array:
+        """The words' vectors without the topical contexts, whose ι is 0."""
+        rows = self.values[words]
+        rows.data *= self.importance[rows.indices] > 0
+        rows.eliminate_zeros()
+        return rows
+
+    def cosines(self, rows: np.ndarray, columns: np.ndarray, families: np.ndarray) -> np.ndarray:
+        """The real part of the complex cosine, after scaling each family of contexts to length 1.
+
+        Otherwise a long article, or a word's many sentences, would outweigh all else.
+        """
+
+        def balanced(words: np.ndarray) -> csr_array:
+            vectors = self.values[words].astype(np.complex128)
+            for groups in (families, np.zeros_like(families)):
+                vectors.data /= np.sqrt(totals_in_group(abs(vectors).power(2), groups))
+            return vectors
+
+        return (balanced(rows).conj() @ balanced(columns).T).toarray().real
+
     def pairs(self, left: np.ndarray, right: np.ndarray) -> Shared:
         """What `left[i]` shares with `right[i]`."""
-        first, second = self.values[left], self.values[right]
+        first, second = self._logical(left), self._logical(right)
         x = first.multiply(second.astype(bool)).tocoo()
         y = second.multiply(first.astype(bool)).tocoo()
         masses = self.mass[left], self.mass[right]
@@ -88,7 +117,7 @@ class ComplexVectors:
 
         An index from contexts to words makes the work proportional to what is shared.
         """
-        own = self.values[rows]
+        own = self._logical(rows)
         contexts, places = np.unique(own.indices, return_inverse=True)
         if 2 * len(columns) > len(self.mass):  # cheaper than copying most of the rows
             holders = self.values[:, contexts][columns].tocsc()

@@ -4,17 +4,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from folds import equations
-from folds.contexts import is_local
+from folds.contexts import Family, families, is_local
 from folds.counting import WordCounts
 from folds.settings import FoldsSettings
-from folds.vectors import ComplexVectors
-from funcsem.counts import shared_columns, truncated_svd
+from folds.vectors import ComplexVectors, totals_in_group
+from funcsem.counts import truncated_svd
 from funcsem.space import Space
 
 # As in PPMI, rare contexts are taken to be commoner than they were seen to be.
 _CONTEXT_SMOOTHING = 0.75
+# A count weighs little until it is about this many times what chance would give.
+_SURPRISE = 10
 # The low-rank vectors draw on this many contexts: those that the most words have.
-_SMOOTHING_CONTEXTS = 200_000
+_LOW_RANK_CONTEXTS = 100_000
 
 
 def _by_word(matrix: csr_array, of_words: np.ndarray) -> np.ndarray:
@@ -31,27 +33,33 @@ def _unit_length(sizes: csr_array) -> np.ndarray:
     return sizes.data / _by_word(sizes, lengths)
 
 
-def association(sizes: csr_array) -> np.ndarray:
-    """log(1 + count / expected): near to PPMI, but it never drops a context to zero."""
+def association(sizes: csr_array, groups: np.ndarray) -> np.ndarray:
+    """log(1 + count / (10 · expected)): near to PPMI, but it never drops a context to zero.
+
+    Chance is reckoned within each group of contexts, so that one does not dilute another.
+    """
     contexts = sizes.sum(axis=0) ** _CONTEXT_SMOOTHING
-    expected = _by_word(sizes, sizes.sum(axis=1) / contexts.sum()) * contexts[sizes.indices]
-    return np.log1p(sizes.data / expected)
+    shares = (contexts / np.bincount(groups, contexts)[groups]).astype(np.float32)
+    expected = totals_in_group(sizes, groups) * shares[sizes.indices]
+    return np.log1p(sizes.data / (_SURPRISE * expected))
 
 
 def weigh(counted: WordCounts, settings: FoldsSettings) -> ComplexVectors:
     """Weights change a coordinate's magnitude alone, and so never its truth value."""
-    counts = counted.counts
+    counts, family = counted.counts, families(counted.contexts)
     raw = np.abs(counts.data)
     sizes = _with_data(counts, raw)
+    is_logical = family < Family.ARTICLE
     if settings.weighting == "association":
-        sizes.data = association(sizes)
+        sizes.data = association(sizes, np.where(is_logical, 0, family))
     if settings.unit_length:
         sizes.data = _unit_length(sizes)
     if settings.mass == "entities" and settings.contexts == "logical":
         mass = counted.entity_mass.astype(np.float64)
     else:
         mass = equations.context_mass(counts.indices, sizes.data)
-    importance = equations.importance(mass).astype(np.float32)
+    importance = np.zeros(len(family), np.float32)
+    importance[is_logical] = equations.importance(mass[is_logical])
     values = _with_data(counts, counts.data * (sizes.data / raw))
     return ComplexVectors(values, importance, sizes @ importance)
 
@@ -69,14 +77,15 @@ def low_rank(vectors: ComplexVectors, frequencies: np.ndarray, settings: FoldsSe
     """An SVD of the magnitudes, each signed by its truth value.
 
     Rows have the length log(frequency), so that the many rare words do not choose the components.
+    Topical contexts are left out, as they make words alike that are only related.
     """
     values = vectors.values
+    holders = np.bincount(values.indices, minlength=values.shape[1]) * (vectors.importance > 0)
+    least = max(np.sort(holders)[-_LOW_RANK_CONTEXTS:][0], 1)
+    values = values[:, holders >= least]
     signed = _with_data(values, np.abs(values.data) * (2 * equations.truth(values.data) - 1))
-    holders = np.bincount(values.indices, minlength=values.shape[1])
-    least = np.sort(holders)[-_SMOOTHING_CONTEXTS:][0]
-    signed = shared_columns(signed, least)
     signed.eliminate_zeros()
     signed.data = _unit_length(signed) * _by_word(signed, np.log1p(frequencies))
     rank = min(settings.dimensions, len(frequencies))
-    basis, scales = truncated_svd(signed, rank, settings.seed)
+    basis, scales = truncated_svd(signed, rank, settings.seed, iterations=1)
     return Space.build(basis * np.sqrt(scales), frequencies, settings)

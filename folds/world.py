@@ -11,6 +11,7 @@ from folds.lexicon import Index
 from folds.mentions import Mentions
 from folds.settings import FoldsSettings
 from folds.summing import COUNTS, summed
+from folds.topics import topical_tuples
 from folds.tuples import EVERYTHING, entity_tuples, shared_out
 from folds.universals import Applied, apply_universals
 
@@ -51,7 +52,8 @@ def count_world(
         staying = summed(staying, "holder")
     shares = members.join(applied.bearers, on="entity").group_by("word", "holder")
     words = shared_out(shares.agg((_share * _degree).sum()), staying)
-    words = pl.concat([words, *lexical_tuples(mentions, nodes, atoms, lexicon, settings)])
+    topical = topical_tuples(mentions, nodes, lexicon) if settings.topics else ()
+    words = pl.concat([words, *lexical_tuples(mentions, nodes, atoms, lexicon, settings), *topical])
 
     pooled = tuples.drop_nulls("pool").with_columns(holder="pool").select(columns)
     pool_shares = _pool_shares(members, predicated, nodes, settings)

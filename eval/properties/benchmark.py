@@ -14,7 +14,7 @@ from eval.properties.protocol import Folds, Protocol, Round, protocol_for
 from eval.properties.study import Choice, Study
 from eval.properties.view import View
 from eval.properties.words import find_concepts
-from funcsem.model import Model
+from funcsem.model import HasLinkEvidence, Model
 
 PUBLISHED = "spearman-published"
 _SHOWN = 15  # predicted properties a concept, in the report
@@ -27,17 +27,41 @@ class NormsBenchmark:
     def __init__(self, name: str, protocol: Protocol, description: str = "") -> None:
         self.name, self.protocol, self.description = name, protocol, description
         self.files = protocol.files
+        self._awaited: dict[tuple[str, tuple[Model, ...]], list[Outcome]] = {}
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
-        norms = self.protocol.norms
-        view = View(model, find_concepts(model.vocabulary, norms.concepts))
+        view = self._view(model)
         asked = [name for m in methods for name in (self.methods if m == ALL else [m])]
-        return [
-            outcome
-            for spelling in dict.fromkeys(asked)
-            if spelling.partition(":")[0] in self.methods
-            for outcome in cross_validate(Study(norms, [view]), spelling, self.protocol.rounds)
-        ]
+        outcomes = []
+        for spelling in dict.fromkeys(asked):
+            if spelling.partition(":")[0] not in self.methods:
+                continue
+            if spelling == DEFAULT or not find_method(spelling).reads_names:
+                outcomes += self._validated([view], spelling)
+            elif isinstance(model, HasLinkEvidence):
+                outcomes += self._with_peers(view, spelling, peers)
+        return outcomes
+
+    def _view(self, model: Model) -> View:
+        return View(model, find_concepts(model.vocabulary, self.protocol.norms.concepts))
+
+    def _validated(self, views: Sequence[View], spelling: str) -> list[Outcome]:
+        return cross_validate(Study(self.protocol.norms, views), spelling, self.protocol.rounds)
+
+    def _with_peers(self, view: View, spelling: str, peers: Sequence[Model]) -> list[Outcome]:
+        """Draw also on the first peer of each other kind that can be asked about links."""
+        witnesses = {p.kind: p for p in reversed(peers) if isinstance(p, HasLinkEvidence)}
+        witnesses[view.model.kind] = view.model
+        team = tuple(witnesses[kind] for kind in sorted(witnesses, reverse=True))
+        # The next model to be scored is often this team's other member.
+        if outcomes := self._awaited.pop((spelling, team), None):
+            return outcomes
+        views = [view if model is view.model else self._view(model) for model in team]
+        names = {"draws-on": [model.name for model in team]}
+        outcomes = [replace(o, notes=o.notes | names) for o in self._validated(views, spelling)]
+        if len(team) > 1:
+            self._awaited[spelling, team] = outcomes
+        return outcomes
 
 
 class McRae(NormsBenchmark):

@@ -15,21 +15,21 @@ from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 Link = tuple[str, int]
 
-_COPULAS = frozenset("is are be was were a an".split())
-_NEGATIONS = frozenset("no not never non cannot can't doesn't don't isn't".split())
-_PREPOSITIONS = frozenset(
+_CLOSED_CLASSES = (
+    "is are be was were a an",
+    "no not never non cannot can't doesn't don't isn't",
     "about above across after against along among around as at before behind below between by "
     "during for from in inside into like near of off on onto out over through to under up with "
-    "within without".split()
-)
-_EMPTY = frozenset(
+    "within without",
     "the it its they them their you your we our one two three four five six seven eight many some "
-    "any all very often usually sometimes can could may does do and or that this".split()
+    "any all very often usually sometimes can could may does do and or that this thing things "
+    "something",
 )
+_COPULAS, _NEGATIONS, _PREPOSITIONS, _EMPTY = (frozenset(c.split()) for c in _CLOSED_CLASSES)
 _PART_LABELS = ("poss-of", "of-of", "with", "compound-of")
 # A category in front (`behaviour - flies`), and asides in brackets.
 _ASIDES = re.compile(r"^[^\W_]+(?:[\s_]+-|:)[\s_]+|\([^()]*\)")
-_TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+_TOKEN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _MAX_TOKENS = 20
 
 
@@ -41,10 +41,20 @@ class Formula:
     words: list[int] = field(default_factory=list)  # every content word; UNKNOWN if not learned
 
 
-def read_name(name: str, vocabulary: Vocabulary) -> Formula:
+def _tokens(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("’", "'"))  # hasWings
     plain = re.sub(r"/[^\s_]*", "", _ASIDES.sub("", spaced.lower()))  # the first of a/b
-    tokens = _TOKEN.findall(plain)[:_MAX_TOKENS]
+    return _TOKEN.findall(plain)[:_MAX_TOKENS]
+
+
+def opening(name: str) -> str:
+    """The first word of a name, with the preposition after it if there is one."""
+    tokens = _tokens(name)
+    return " ".join(tokens[:1] + [token for token in tokens[1:2] if token in _PREPOSITIONS])
+
+
+def read_name(name: str, vocabulary: Vocabulary) -> Formula:
+    tokens = _tokens(name)
     reader = _Reader(vocabulary, Formula(negated=not _NEGATIONS.isdisjoint(tokens)))
     tokens = [token for token in tokens if token not in _EMPTY and token not in _NEGATIONS]
     reader.read([t for t in tokens if t not in _COPULAS], not _COPULAS.isdisjoint(tokens[:1]))
@@ -67,10 +77,10 @@ class _Reader:
         prepositions = list(takewhile(_PREPOSITIONS.__contains__, rest))
         tail = _phrase(rest[len(prepositions) :])
         verb, passive = self._main_verb(head, copular)
-        if tail:
-            self._oblique(verb, passive, prepositions[-1], tail)
-        elif verb != UNKNOWN and len(head) > 1:
+        if verb != UNKNOWN and len(head) > 1:
             self._transitive(verb, head[-1])
+        elif tail:
+            self._oblique(verb, passive, prepositions[-1], tail)
         elif head:
             self._predicate(head[-1], verb, passive)
         if verb != UNKNOWN:
@@ -121,8 +131,10 @@ class _Reader:
     def _transitive(self, verb: int, token: str) -> None:
         """has_wings, lays_eggs, tastes_sweet."""
         lemma = self.vocabulary.lemmas[verb]
-        self._add(token, "n", lemma, *(_PART_LABELS if lemma == "have" else ()))
-        self._add(token, "a", "ARG1-of")
+        if self._word(token) == self._find(token, "n"):
+            self._add(token, "n", lemma, *(_PART_LABELS if lemma == "have" else ()))
+        else:
+            self._add(token, "a", "ARG1-of")
 
     def _oblique(self, verb: int, passive: bool, preposition: str, tail: list[str]) -> None:
         """lives_in_water, hunted_by_people, used_for_cutting_wood, like_a_cat."""

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 from scipy.sparse import csr_array
 
+from eval.properties.testimony import Testimony
 from eval.properties.view import View
 from funcsem.settings import Settings
 
@@ -22,7 +23,7 @@ class Task:
     known: np.ndarray  # rows of the views
     unknown: np.ndarray
     values: np.ndarray  # known concepts by features
-    names: tuple[str, ...] = ()  # of the features, for the one method that reads them
+    testimony: Testimony | None = None  # for the one method that reads the features' names
 
     @property
     def view(self) -> View:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from eval.properties.method import Method, Task
 from eval.properties.methods import CONTENDERS, METHODS, find_method
 from eval.properties.norms import Norms
 from eval.properties.protocol import Folds
+from eval.properties.testimony import Testimony, hear
 from eval.properties.view import View
 from funcsem.model import Model
 
@@ -45,6 +47,10 @@ class Study:
         self.covered = np.any([view.covered for view in views], axis=0)
         self._predictions: dict[tuple[object, ...], np.ndarray] = {}
 
+    @cached_property
+    def _testimony(self) -> Testimony:
+        return hear(self.views, self.norms.features)
+
     def usable(self, method: Method, folds: Folds) -> Folds:
         """The folds without the concepts that cannot be predicted."""
         if method.uses_model:
@@ -60,7 +66,7 @@ class Study:
         known = self.known(method, unknown)
         values = self.norms.values[known]
         if method.reads_names:
-            task = Task(self.views, known, unknown, values, self.norms.features)
+            task = Task(self.views, known, unknown, values, self._testimony)
             return method.predict(task, method.settings)
         # A listed feature that no known concept has must belong to a held-out one. So that no
         # method gains from that, such features are withheld from it, and ranked last.

@@ -15,6 +15,9 @@ class HasComplexSimilarity(Protocol):
     def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Equation 1 of FoLDS, for each word in `rows` and each in `columns`."""
 
+    def complex_cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The cosine of the complex vectors, of which `vectors` are only a summary."""
+
 
 class View:
     """Every array has one row a concept, all zero where the model lacks the word."""
@@ -63,5 +66,7 @@ class View:
 
     @cached_property
     def cosine(self) -> np.ndarray:
+        if isinstance(self.model, HasComplexSimilarity):
+            return self._square(self.model.complex_cosines(self.words, self.words))
         units = unit_rows(self.vectors)
         return units @ units.T

@@ -21,7 +21,9 @@ _LONGEST_COMPOUND = 30
 def find_inflected(vocabulary: Vocabulary, form: str, pos: str) -> int:
     """The commonest lemma with this part of speech that `form` may be an inflection of."""
     stems = [form.removesuffix(end) + new for end, new in _ENDINGS[pos] if form.endswith(end)]
-    for spellings in ([form, lemmatize(form, lang="en")], stems):
+    stems += [stem[:-1] for stem in stems if pos == "v" and stem[-1:] == stem[-2:-1]]  # cutting
+    likely = [form, lemmatize(form, lang="en")]
+    for spellings in [likely + stems] if form.endswith("ing") else [likely, stems]:
         found = [vocabulary.find(spelling, pos) for spelling in spellings]
         found = [word for word in found if word != UNKNOWN and vocabulary.tags[word] in (pos, "")]
         if found:

@@ -157,7 +157,26 @@ def test_an_article_speaks_of_its_subject(model_of, counts):
     model = model_of([OTTER_SWIMS, rivers], preset="folds", title="Otter (animal)")
     assert "article_mentions(#, river)" in counts(model, "otter")
     otter, river = model.vocabulary.find_all(["otter", "river"])
-    assert model.link_evidence(np.array([otter]), [("article", river)]) > 0
+    swim = model.vocabulary.find("swim")
+    links = [("article", river), ("definition", swim), ("definition", river)]
+    assert (model.link_evidence(np.array([otter]), links)[0] > 0).tolist() == [True, True, False]
+
+
+def test_a_noun_is_mentioned_with_the_words_of_its_pronouns_sentences(model_of, counts):
+    model = model_of([OTTER_SWIMS, IT_DIVES], [DOG_CHASES], preset="folds")
+    mentioned = {context for context in counts(model, "otter") if "mentioned_with" in context}
+    assert mentioned == {"mentioned_with(#, swim)", "mentioned_with(#, dive)"}
+
+
+def test_topics_change_the_cosine_and_not_equation_1(model_of):
+    documents = [OTTER_SWIMS, DOG_CHASES], [TOM_IS_CHASED]
+    on, off = (model_of(*documents, preset="folds", title="Dog", topics=t) for t in (True, False))
+    words = np.arange(len(on.vocabulary))
+    assert on.complex_similarity(words, words) == approx(off.complex_similarity(words, words))
+    assert on.similarity_matrix(words, words) == approx(off.similarity_matrix(words, words))
+    dog, otter = on.vocabulary.find_all(["dog", "otter"])[:, None]
+    assert on.complex_cosines(dog, otter) > off.complex_cosines(dog, otter) == 0
+    assert on.complex_cosines(dog, dog) == approx(1)
 
 
 @pytest.mark.parametrize(

@@ -94,15 +94,15 @@ def test_modads_is_the_fixed_point_of_its_update(task, name, shares):
 
 def test_ridge_equals_scikit_learn(task):
     known, unknown = inputs(task, "cosine")
-    machine = KernelRidge(alpha=0.3, kernel="rbf", gamma=1)  # |u - w|² = 2 - 2 cos
+    machine = KernelRidge(alpha=0.3, kernel=lambda u, w: np.expm1(2 * u @ w) / np.expm1(2))
     expected = machine.fit(known, task.values).predict(unknown).clip(min=0)
     assert np.allclose(predict("ridge:sharpness=2,penalty=0.3,shift=0", task), expected)
 
 
 def test_ridge_leaves_one_out_exactly(task):
     refit = replace(task, known=task.known[1:], unknown=task.known[:1], values=task.values[1:])
-    expected = ridge_weights(refit, RidgeSettings())[1][0]
-    assert np.allclose(ridge_weights(task, RidgeSettings())[0][0], [0, *expected])
+    expected = ridge_weights(refit, task.view.cosine, RidgeSettings())[1][0]
+    assert np.allclose(ridge_weights(task, task.view.cosine, RidgeSettings())[0][0], [0, *expected])
 
 
 def test_equation_2_with_its_floor_is_the_papers_inference(task):

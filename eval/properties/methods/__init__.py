@@ -2,7 +2,17 @@
 
 from eval.outcome import DEFAULT
 from eval.properties.method import Method
-from eval.properties.methods import equation_2, johns_jones, modads, pls, priors, ridge, svm
+from eval.properties.methods import (
+    equation_2,
+    evidence,
+    johns_jones,
+    modads,
+    pls,
+    priors,
+    ridge,
+    stacked,
+    svm,
+)
 from funcsem.errors import unknown_name
 from funcsem.settings import parse_assignments
 
@@ -14,9 +24,11 @@ METHODS: dict[str, Method] = {
     **modads.METHODS,
     **equation_2.METHODS,
     **ridge.METHODS,
+    **stacked.METHODS,
+    **evidence.METHODS,
 }
 # `default` is whichever of these does best on the tuning concepts.
-CONTENDERS = ("ridge", "johns-jones", "equation-2")
+CONTENDERS = ("stacked", "ridge", "johns-jones", "equation-2")
 
 
 def find_method(spelling: str) -> Method:
