@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,11 @@ import orbax.checkpoint as ocp
 
 from funcsem.errors import FuncsemError
 from training.fds.step import State
+
+
+def _checksums(arrays: list[np.ndarray]) -> np.ndarray:
+    """Orbax checks its index, but not the arrays' bytes."""
+    return np.array([zlib.crc32(array.tobytes()) for array in arrays], np.uint32)
 
 
 class Checkpoints:
@@ -42,6 +48,7 @@ class Checkpoints:
     def save(self, state: State) -> None:
         # Orbax refuses empty arrays, such as the hidden layer of a model that has none.
         leaves = [np.asarray(leaf) for leaf in jax.tree.leaves(state) if leaf.size]
+        leaves.append(_checksums(leaves))
         try:
             self._manager.save(int(state.step), args=ocp.args.StandardSave(leaves), force=True)
         except ValueError as error:  # how TensorStore reports a full disk
@@ -50,13 +57,18 @@ class Checkpoints:
     def restore(self, shapes: State) -> State:
         leaves, structure = jax.tree.flatten(shapes)
         empty = [np.empty(leaf.shape, leaf.dtype) for leaf in leaves]
-        wanted = ocp.args.StandardRestore([leaf for leaf in empty if leaf.size])
+        sized = [leaf for leaf in empty if leaf.size]
+        wanted = ocp.args.StandardRestore([*sized, np.empty(len(sized), np.uint32)])
+        damaged = FuncsemError(
+            f"The checkpoint in {self.folder} is damaged. Delete that folder to start again."
+        )
         try:
-            stored = iter(self._manager.restore(self.step, args=wanted))
+            *arrays, checksums = self._manager.restore(self.step, args=wanted)
         except Exception:  # Orbax, TensorStore and the JSON reader each have their own
-            raise FuncsemError(
-                f"The checkpoint in {self.folder} is damaged. Delete that folder to start again."
-            ) from None
+            raise damaged from None
+        if not np.array_equal(_checksums(arrays), checksums):
+            raise damaged
+        stored = iter(arrays)
         return structure.unflatten([next(stored) if leaf.size else leaf for leaf in empty])
 
 

@@ -1,6 +1,7 @@
 """The training log: JSON lines beside the model, and TensorBoard on request."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ class TrainingLog:
 
     def resume(self, step: int) -> None:
         """Keep what an earlier run logged up to its checkpoint."""
-        text = self._path.read_text(encoding="utf-8") if self._path.exists() else ""
-        whole_lines = text.split("\n")[:-1]
-        self.records = [r for r in map(json.loads, whole_lines) if r["step"] <= step]
+        self.records = []
+        for line in self._path.read_bytes().splitlines() if self._path.exists() else ():
+            with suppress(ValueError, KeyError, TypeError):  # cut short by a kill, or damaged
+                if (record := json.loads(line))["step"] <= step:
+                    self.records.append(record)
         self._path.write_text("".join(map(_line, self.records)), encoding="utf-8")
 
     def write(self, step: int, values: dict[str, float]) -> None:
