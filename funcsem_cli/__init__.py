@@ -1,6 +1,7 @@
 """The `funcsem` command: argument handling only."""
 
 import errno
+import io
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -46,6 +47,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a word may be outside the locale's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="funcsem")
     except FuncsemError as error:

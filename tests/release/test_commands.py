@@ -1,6 +1,7 @@
 """The command line as a whole: what it loads, what it keeps, and how it refuses."""
 
 import json
+import os
 import pkgutil
 import re
 import subprocess
@@ -142,3 +143,9 @@ def test_a_mistake_in_a_path_is_named(corpus, paths, command, tmp_path):
     ):
         assert message in command(*arguments, ok=False)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_word_outside_the_locale_is_printed(cli, tmp_path):
+    (tmp_path / "vectors.txt").write_text("dog 1 0\ncafé 1 1\n", encoding="utf-8")
+    plain = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "caf\\xe9" in cli("similar", tmp_path / "vectors.txt", "dog", env=plain).stdout
