@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from funcsem_cli.options import Assignments
+
 
 def command(
     inputs: Annotated[
@@ -25,9 +27,11 @@ def command(
     format: Annotated[
         str | None, typer.Option(help="The input's format, if it is not recognised.")
     ] = None,
+    assignments: Assignments = None,
 ) -> None:
     """Print each sentence's graph, logical form or facts."""
     from funcsem.graphs.logic.show import VIEWS, show
+    from funcsem.settings import parse_assignments
 
     blocks = show(
         inputs,
@@ -36,6 +40,7 @@ def command(
         containing=containing,
         limit=limit,
         format=format,
+        settings=parse_assignments(assignments or []),
     )
     for block in blocks:
         print(block, end="\n\n")

@@ -36,6 +36,12 @@ def test_picking_sentences():
     assert "Some of the geese left." in block
 
 
+def test_plain_text_goes_to_the_chosen_parser(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Otters swim.")
+    options = ["--set", "grammar=erg.dat", "--set", "ace=no-such-program"]
+    assert "no-such-program" in cli("show", tmp_path / "a.txt", *options, ok=False).stderr
+
+
 def test_mistakes(cli, tmp_path):
     assert "Did you mean 'facts'?" in cli("show", PARSES, "--as", "fact", ok=False).stderr
     with pytest.raises(funcsem.FuncsemError, match="No sentence matches"):

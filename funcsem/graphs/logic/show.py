@@ -1,9 +1,10 @@
 """What the reader made of each sentence, as text that a linguist can check."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
@@ -91,12 +92,14 @@ def _facts(sentence: Sentence) -> list[str]:
 VIEWS: dict[str, Callable[[Sentence], list[str]]] = {"dmrs": _dmrs, "fol": _fol, "facts": _facts}
 
 
-def _documents(inputs: Sequence[str | Path], format: str | None) -> Iterator[Document]:
+def _documents(
+    inputs: Sequence[str | Path], settings: Mapping[str, Any] | None, format: str | None
+) -> Iterator[Document]:
     stored = [path for path in inputs if (Path(path) / MANIFEST).is_file()]
     for path in stored:
         yield from Corpus(path).documents()
     if others := [path for path in inputs if path not in stored]:
-        yield from documents(others, format=format)
+        yield from documents(others, settings, format=format)
 
 
 def show(
@@ -107,10 +110,12 @@ def show(
     containing: str = "",
     limit: int | None = None,
     format: str | None = None,
+    settings: Mapping[str, Any] | None = None,
 ) -> Iterator[str]:
     """Yield a block of text for each chosen sentence of any input, or of a stored corpus.
 
     `ids` picks sentences by id, and `containing` by their text or lemmas, in any letter case.
+    `settings` are those of `read`, such as the parser for plain text.
     """
     for view in views:
         if view.lower() not in VIEWS:
@@ -118,7 +123,7 @@ def show(
     paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     chosen = (
         sentence
-        for document in _documents(paths, format)
+        for document in _documents(paths, settings, format)
         for sentence in document.sentences
         if (not ids or sentence.id in ids) and _contains(sentence, containing.casefold())
     )
