@@ -45,6 +45,7 @@ class _Processes:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._executor = self._start()
+        self._latest: Future | None = None
 
     def _start(self) -> loky.ProcessPoolExecutor:
         return loky.ProcessPoolExecutor(
@@ -56,12 +57,16 @@ class _Processes:
 
     def submit(self, function: Callable[[Any], Any], item: Any) -> Future:
         try:
-            return self._executor.submit(function, item)
+            self._latest = self._executor.submit(function, item)
         except BrokenExecutor:
             self._executor = self._start()
-            return self._executor.submit(function, item)
+            self._latest = self._executor.submit(function, item)
+        return self._latest
 
     def close(self) -> None:
+        # Loky prints a traceback if it is shut down before it has queued every task.
+        while self._latest and not (self._latest.running() or self._latest.done()):
+            time.sleep(0.001)
         self._executor.shutdown(kill_workers=True)
 
 
