@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from funcsem.graphs.formats import fol
 from funcsem.graphs.formats.record import MAX_NODES
+from funcsem.graphs.formats.simplemrs import decode
 from funcsem.graphs.graph import PLURAL, PRESENT, Graph, Link, Node
 from funcsem.graphs.logic import NoLogicalForm, logical_form, read_facts
 from funcsem.graphs.logic.formula import Atom, Connective, Not, free_variables
@@ -192,3 +193,13 @@ def test_real_treebanks_get_closed_formulae(real_data):
     graphs = [sentence.graph for d in documents(profiles) for sentence in d.sentences]
     assert len(graphs) > 800
     assert not any(free_variables(logical_form(graph)) for graph in graphs)
+
+
+def test_the_ergs_negative_prefix_denies_its_stem():
+    graph = decode(
+        "[ TOP: h0 INDEX: e2 RELS: < [ _the_q LBL: h4 ARG0: x3 RSTR: h5 ] [ _vole_n_1 LBL: h7 "
+        "ARG0: x3 ] [ _happy_a_1 LBL: h1 ARG0: e2 ARG1: x3 ] [ _un-_a_neg LBL: h1 ARG0: i8 "
+        "ARG1: e2 ] > HCONS: < h0 qeq h1 h5 qeq h7 > ]"
+    )
+    truths = {graph.nodes[fact.node].lemma: fact.truth for fact in read_facts(graph).facts}
+    assert (truths["vole"], truths["happy"]) == (1, 0)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from funcsem.errors import FuncsemError
 from funcsem.graphs import graph as bits
 from funcsem.graphs.formats import mrs, profile, simplemrs, structures
+from funcsem.graphs.formats.record import Record
 from funcsem.graphs.reading import documents
 
 NAMED = (
@@ -229,3 +230,12 @@ def test_real_files_lose_only_what_was_not_parsed(real_data, read, name, seen, k
     counts = read(real_data / name).counts
     assert (counts["seen"], counts["kept"]) == (seen, kept)
     assert set(counts["skipped"]) <= {"unparsed"}
+
+
+def test_markup_leaves_names_and_unknown_words(good):
+    marked = good.replace("_otter_n_1", "_quokkas/⌋/NNS_u_unknown").replace(
+        "> HCONS", '[ named LBL: h20 ARG0: x21 CARG: "⌊/Tarka/⌋" ] > HCONS'
+    )
+    record = Record(1, marked, surface="⌊/Tarka/⌋")
+    nodes = simplemrs.sentence(record, []).graph.nodes
+    assert (nodes[1].lemma, nodes[-1].constant) == ("quokka", "Tarka")

@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from funcsem.graphs.dependencies import conllu, mentions, morphology, phrases, surface, universal
+from funcsem.graphs.dependencies import (
+    asides,
+    conllu,
+    mentions,
+    morphology,
+    phrases,
+    surface,
+    universal,
+)
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.dependencies.clauses import utterance
 from funcsem.graphs.dependencies.tree import Tree
@@ -44,6 +52,7 @@ def _sentence(tree: Tree) -> Sentence:
     words = tree.words()
     if universal.is_universal(tree.relations):
         universal.redraw(tree)
+    asides.reattach(tree)
     phrases.join(tree)
     builder = Builder(tree)
     graph, places = builder.finish(*utterance(builder))

@@ -1,5 +1,7 @@
 """The graph under construction, beside the tree that it is made from."""
 
+from collections.abc import Container
+
 from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
 from funcsem.graphs.graph import NO_NODE, PLURAL, Graph, Link, Node
@@ -54,13 +56,29 @@ class Builder:
             head = heads[token]
             if tags[token] in PUNCTUATION and (relation == "punct" or not token):
                 continue
-            if relation == "conj" and 0 < head < token:
+            if 0 < head < token and (
+                relation == "conj" or (relation == "appos" and self._is_listed(head, token))
+            ):
                 openers[token] = opener = openers.get(head, head)
                 self.conjuncts.setdefault(opener, []).append(token)
             elif relation == "cc":
                 self.conjunctions.setdefault(openers.get(head, head), []).append(token)
             else:
                 children[head].append(token)
+
+    def _is_listed(self, head: int, token: int) -> bool:
+        """Parsers take the commas of "oak, elm, ash" for apposition."""
+        between, heads, relations = self.forms[head:token], self.heads, self.relations
+        if (
+            self.tags[head] != self.tags[token]
+            or "," not in between
+            or "(" in between
+            or ":" in between
+        ):
+            return False
+        joins = ("conj",) if self.tags[token] == "NNP" else ("conj", "appos")
+        own = {relations[child] for child in range(head, len(heads)) if heads[child] == token}
+        return "det" not in own and (relations[head] in joins or not own.isdisjoint(joins))
 
     def node(
         self,
@@ -95,7 +113,7 @@ class Builder:
         self.link(relation, other, "ARG2", "NEQ")
 
     def finish(self, top: int, index: int) -> tuple[Graph, list[int]]:
-        """The graph with its nodes in the text's order, which decides scope, and where each went."""
+        """The graph in the text's order, which decides scope, and where each node went."""
         order = sorted(range(len(self.nodes)), key=self._tokens.__getitem__)
         places = sorted(range(len(order)), key=order.__getitem__)
         nodes = [self.nodes[node] for node in order]
@@ -108,15 +126,20 @@ class Builder:
                 return child
         return 0
 
-    def take_object(self, dependents: list[int], preposition: str) -> int:
-        """Take a preposition out of a list of dependents, and return its object."""
+    def selected(self, dependents: list[int], prepositions: Container[str]) -> int:
+        """Take out the first of a word's own prepositions that has an object."""
         for token in dependents:
-            if self.lemmas[token] == preposition and token not in self.conjuncts:
-                complement = self.child(token, "pobj") or self.child(token, "pcomp")
-                if complement:
-                    dependents.remove(token)
-                    return complement
+            if (
+                self.lemmas[token] in prepositions
+                and token not in self.conjuncts
+                and self.object_of(token)
+            ):
+                dependents.remove(token)
+                return token
         return 0
+
+    def object_of(self, preposition: int) -> int:
+        return self.child(preposition, "pobj") or self.child(preposition, "pcomp")
 
     def members(self, token: int) -> list[int]:
         """The list that a token opens, which is mostly the token alone."""

@@ -45,6 +45,8 @@ def is_clause(b: Builder, token: int) -> bool:
 
 def clause(b: Builder, token: int, subject: int = NO_NODE, mood: int = 0) -> int:
     """A clause or a list of them, about `subject` unless it has its own. Returns its top node."""
+    if token in b.conjuncts:
+        _lower_nouns(b, token)
     if token not in b.conjuncts:
         return single_clause(b, token, subject, mood)
     # Each group shares its first verb's auxiliaries: "cannot swim or fly".
@@ -69,6 +71,19 @@ def clause(b: Builder, token: int, subject: int = NO_NODE, mood: int = 0) -> int
     for child in reversed(fronted):
         top = _subordinate(b, child, top, mood)
     return top
+
+
+def _lower_nouns(b: Builder, token: int) -> None:
+    """A noun that a parser joins to a verb belongs with that verb's object."""
+    verb = token
+    for member in b.conjuncts.pop(token):
+        if not b.tags[member].startswith("N") or is_clause(b, member) or b.child(member, "dobj"):
+            b.conjuncts.setdefault(token, []).append(verb := member)
+        elif first := b.child(verb, "dobj") or b.child(verb, "attr"):
+            b.conjuncts.setdefault(first, []).append(member)
+            b.conjunctions[first] = [*b.conjunctions.get(first, ()), *b.conjunctions.get(token, ())]
+        else:
+            b.children[verb].append(member)
 
 
 def _continues(b: Builder, token: int, first: verbs.Frame) -> bool:

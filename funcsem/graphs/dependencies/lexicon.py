@@ -56,6 +56,21 @@ CARDINALS = (
     | _numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13)
     | _numbered("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10)
 )
+LARGE_NUMBERS = words("dozen hundred thousand million billion")
+PARTICIPIAL_ADJECTIVES = words(
+    """advanced fixed complicated interested concerned supposed detailed sophisticated pronounced
+    so-called interesting underlying corresponding ongoing challenging outstanding"""
+)
+NOUN_MODIFIERS = words(
+    """key core code markup vowel consonant vocabulary speech gradient hybrid quantum default audio
+    north south east west front back bottom reverse profit immigrant"""
+)
+PARTS_OF_A_LANGUAGE = words(
+    """language dialect speaker word phrase term name sentence text verb noun vowel consonant
+    grammar vocabulary pronunciation spelling alphabet translation version"""
+)
+LANGUAGE_ENDINGS = ("ish", "an", "ese", "ch", "ek", "in")
+LONGEST_NAME = 12  # in words; a longer run is not nested
 ORDINALS = _numbered("first second third fourth fifth sixth seventh eighth ninth tenth")
 CALENDAR = dict.fromkeys(
     words("january february march april may june july august september october november december"),
@@ -78,12 +93,18 @@ SCOPAL_ADVERBS = words(
     "never no+longer probably possibly perhaps maybe allegedly supposedly apparently presumably"
 )
 DEGREE_ADVERBS = words(
-    "very too so quite more most less least as almost nearly rather much how e.g. i.e. etc."
+    """very too so quite more most less least as almost nearly rather much how e.g. i.e. etc.
+    such that the all enough not+only"""
+)
+# These are prepositions without an object.
+PLACE_ADVERBS = words(
+    """above below back together away here there forward ahead abroad apart aside instead later
+    earlier early once alone long"""
 )
 # These are words of degree too, except beside a verb.
 FOCUS_ADVERBS = words(
     """only even just especially particularly extremely relatively somewhat far well about over
-    approximately exactly mainly notably virtually at+least"""
+    approximately exactly mainly notably virtually at+least for+example for+instance"""
 )
 
 
@@ -100,7 +121,8 @@ def adjective_of(adverb: str) -> str:
 
 
 _UNDERIVED_ADVERBS = words(
-    "only early daily weekly monthly yearly likely hardly mostly lately largely really"
+    """previously namely only early daily weekly monthly yearly likely hardly mostly lately largely
+    really"""
 )
 _IRREGULAR_ADVERBS = {
     "fully": "full",

@@ -1,5 +1,7 @@
 """Adjectives, adverbs, numbers and prepositions: the predicates of one entity or event."""
 
+from collections.abc import Container
+
 from funcsem.graphs.dependencies import clauses, lexicon, morphology, nominals, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import NO_NODE
@@ -20,9 +22,13 @@ def _attribute(b: Builder, token: int, head: int) -> int:
     tag = b.tags[token]
     if tag == "CD":
         return cardinal(b, token, head)
-    if tag == "VBN" or tag == "VBG" or tag == "VBD":
-        return _participle(b, token, b.lemmas[token], head, "EQ")
-    if tag.startswith("N"):
+    if tag[:1] == "V" and b.forms[token].lower() in lexicon.PARTICIPIAL_ADJECTIVES:
+        b.lemmas[token] = b.forms[token].lower()
+    elif tag == "VBN" or tag == "VBG" or tag == "VBD":
+        return _participle(
+            b, token, morphology.verb_lemma(b.forms[token], b.lemmas[token]), head, "EQ"
+        )
+    if tag.startswith("N") and not morphology.is_adjective(b.lemmas[token]):
         node = b.node(token, "compound")
         b.link(node, head, "ARG1", "EQ")
         b.link(node, nominals.single(b, token), "ARG2", "NEQ")
@@ -33,8 +39,20 @@ def _attribute(b: Builder, token: int, head: int) -> int:
 def _participle(b: Builder, token: int, verb: str, head: int, post: str, features: int = 0) -> int:
     node = b.node(token, verb, "v", "", "e", features)
     b.link(node, head, "ARG1" if b.tags[token] == "VBG" else "ARG2", post)
-    _complete(b, token, node, head, "ARG3")
+    if b.children[token]:
+        if b.tags[token] != "VBG":
+            select(b, token, node, "ARG1", ("by",))
+        select(b, token, node, "ARG3", valency.OBLIQUE.get(verb, ()))
+        if place := b.selected(b.children[token], valency.LOCATING.get(verb, ())):
+            b.link(node, preposition(b, place, head, "NEQ"), "ARG3", "H")
+        _complete(b, token, node, head, "ARG3")
     return node
+
+
+def select(b: Builder, token: int, node: int, role: str, wanted: Container[str]) -> None:
+    """Make an argument of the object of one of a word's own prepositions."""
+    if own := b.selected(b.children[token], wanted):
+        b.link(node, nominals.nominal(b, b.object_of(own)), role, "NEQ")
 
 
 def cardinal(b: Builder, token: int, head: int) -> int:
@@ -49,7 +67,9 @@ def quality(b: Builder, token: int, features: int = 0) -> int:
     lemma, tag = b.lemmas[token], b.tags[token]
     if lemma[:1].isdigit() and lemma.endswith(("st", "nd", "rd", "th")):
         return b.node(token, "ord", "", "", "e", features, lemma[:-2])
-    if lemma in _SPECIAL:
+    if tag[0] != "J" and (tag == "IN" or b.forms[token].lower() in lexicon.PLACE_ADVERBS):
+        return b.node(token, lemma, "p", "", "e", features)
+    if lemma in _SPECIAL and (tag[0] != "R" or lemma != "first"):
         if lemma in lexicon.ORDINALS:
             return b.node(token, "ord", "", "", "e", features, lexicon.ORDINALS[lemma])
         if lemma in lexicon.AMOUNTS and tag.startswith("J"):
@@ -60,12 +80,14 @@ def quality(b: Builder, token: int, features: int = 0) -> int:
             and b.tags[head].startswith("V")
             and b.relations[head] != "amod"
         )
-        if not tag.startswith("J") and not beside_verb:
+        if (not tag.startswith("J") or lemma == "such") and not beside_verb:
             return b.node(token, lemma, "x", "deg", "e", features)
     if tag == "RB":
         lemma = lexicon.adjective_of(lemma)
-    elif lemma == "well" and tag != "JJ":
+    elif lemma == "well" and tag in ("JJR", "JJS"):
         lemma = "good"
+    elif lemma == "far" and b.forms[token].lower() == "further":
+        lemma = "further"
     return b.node(token, lemma, "a", "", "e", features)
 
 
@@ -75,7 +97,12 @@ _SPECIAL = lexicon.DEGREE_ADVERBS | lexicon.FOCUS_ADVERBS | {*lexicon.ORDINALS, 
 def adjective(b: Builder, token: int, subject: int, post: str, features: int = 0) -> int:
     lemma = b.lemmas[token]
     # "A limited number" and "is related to" are passives to the ERG; a bare "is tired" is not.
-    is_passive = lemma.endswith("ed") and (post == "EQ" or b.child(token, "prep"))
+    is_passive = (
+        lemma.endswith("ed")
+        and not lemma.startswith("un")
+        and lemma not in lexicon.PARTICIPIAL_ADJECTIVES
+        and (post == "EQ" or b.children[token])
+    )
     if is_passive and (verb := morphology.base_form(lemma)) != lemma:
         return _participle(b, token, verb, subject, post, features)
     if lemma.startswith("non-"):
@@ -92,6 +119,7 @@ def adjective(b: Builder, token: int, subject: int, post: str, features: int = 0
     elif post == "EQ":
         b.link(node, subject, "MOD", "EQ")
     if b.children[token]:
+        select(b, token, node, "ARG2", valency.ADJECTIVAL.get(lemma, ()))
         _complete(b, token, node, subject, "ARG1" if is_raising else "ARG2")
     return node
 
@@ -124,9 +152,7 @@ def preposition(b: Builder, token: int, head: int, post: str, features: int = 0)
     for child in b.children[token]:
         relation = relations[child]
         if not complement and (
-            (relation in _COMPLEMENTS
-            and child > token
-            and b.tags[child] != "IN")
+            (relation in _COMPLEMENTS and child > token and b.tags[child] != "IN")
             or relation == "pobj"
         ):
             complement = child
@@ -136,6 +162,10 @@ def preposition(b: Builder, token: int, head: int, post: str, features: int = 0)
         node = b.node(token, b.lemmas[token], "v", "", "e", features)
         b.link(node, head, "ARG1" if tag == "VBG" else "MOD", post)
         head, post = node, "EQ"
+        if not complement and (
+            own := b.selected(others, valency.PREPOSITIONAL.get(b.lemmas[token], ()))
+        ):
+            complement = b.object_of(own)
     else:
         node = b.node(token, b.lemmas[token], "p", "", "e", features)
         b.link(node, head, "ARG1", post)

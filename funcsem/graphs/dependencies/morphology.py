@@ -49,15 +49,24 @@ _PAST_AUXILIARIES = words("was were had did")
 _PRESENT_AUXILIARIES = words("am is are has have does do 'm 're 've")
 _INFLECTED = words("NNS VB VBD VBG VBN VBP VBZ JJR JJS")
 _INVARIANT_NOUNS = words(
-    """data media news clothes species series means physics mathematics economics politics linguistics genetics
-    statistics semantics phonetics ethics athletics gymnastics electronics mechanics graphics
-    robotics dynamics informatics cybernetics acoustics optics aesthetics pragmatics"""
+    """data media news clothes species series means physics mathematics economics politics
+    linguistics genetics statistics semantics phonetics ethics athletics gymnastics electronics
+    mechanics graphics robotics dynamics informatics cybernetics acoustics optics aesthetics
+    pragmatics semiotics analytics logistics proceedings"""
 )
 _NOUNS_IN_ING = words(
     """meaning building meeting painting drawing feeling being beginning ending opening setting
     reading recording rating spelling understanding reasoning engineering advertising clothing
     lighting hearing finding saying offering ruling listing heading funding housing wedding evening
     morning ceiling warning crossing landing blessing handwriting following"""
+)
+_VERB_LEMMAS = {"programme": "program", "instal": "install", "modell": "model"}
+_ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "able", "ible", "less", "thern", "stern")
+_NOUNS_LIKE_ADJECTIVES = words(
+    """animal signal capital hospital festival journal crystal mineral material mammal canal coral
+    cereal cathedral carnival criminal proposal approval retrieval removal arrival survival
+    interval numeral manual portal traffic plastic fabric republic garlic picnic critic clinic
+    archive detective executive objective locomotive variable vegetable"""
 )
 
 
@@ -143,6 +152,11 @@ def base_form(form: str) -> str:
     return simplemma.lemmatize(form, lang="en").lower() if form.strip() else form
 
 
+@lru_cache(maxsize=1 << 16)
+def is_word(form: str) -> bool:
+    return simplemma.is_known(form, lang="en")
+
+
 def noun_lemma(form: str, lemma: str) -> str:
     """A plural's lemma, mended where taggers err: "species" is not the plural of "specie"."""
     form = form.lower()
@@ -151,10 +165,28 @@ def noun_lemma(form: str, lemma: str) -> str:
     return base_form(form) if lemma == form else lemma
 
 
+@lru_cache(maxsize=1 << 16)
+def verb_lemma(form: str, lemma: str) -> str:
+    """A tagger's rules make lemmas such as "mixe", which the dictionary mends."""
+    if form.lower() != lemma and not is_word(lemma):
+        known = base_form(form.lower())
+        lemma = lemma if known == form.lower() else known
+    return _VERB_LEMMAS.get(lemma, lemma)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_adjective(modifier: str) -> bool:
+    """Whether a word before a noun is an adjective by its ending, whatever its tag."""
+    if modifier.endswith(_ADJECTIVE_ENDINGS):
+        return len(modifier) > len("music") and modifier not in _NOUNS_LIKE_ADJECTIVES
+    return False
+
+
 def verb_of(noun: str) -> str:
     """The verb of which a noun in -ing is the gerund, if it is one."""
     if noun in _NOUNS_IN_ING or len(noun) < len("mining"):
         return ""
     # The dictionary lists "mining" as a noun, but knows the verb of "mined".
     forms = (noun, noun.removesuffix("ing") + "ed")
-    return next((base_form(form) for form in forms if base_form(form) != form), "")
+    verb = next((base_form(form) for form in forms if base_form(form) != form), "")
+    return _VERB_LEMMAS.get(verb, verb)

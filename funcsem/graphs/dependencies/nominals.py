@@ -1,6 +1,6 @@
 """Noun phrases: their heads, quantifiers and modifiers."""
 
-from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology
+from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import MASS, NO_NODE, PLURAL, SINGULAR
 
@@ -8,6 +8,8 @@ _COMMON = {"NN": SINGULAR, "NNS": PLURAL}
 _PROPER = {"NNP": SINGULAR, "NNPS": PLURAL}
 _UNQUANTIFIED = frozenset(("named", "pron", "card", "yofc", "mofy", "dofw"))
 _ATTRIBUTIVE = frozenset(("JJ", "JJR", "JJS", "CD", "VBN", "VBD"))
+_ASIDES = frozenset("(:;")
+_BREAKS = frozenset(";–—")
 _DETERMINING = frozenset(("det", "poss"))
 
 
@@ -32,7 +34,10 @@ def _list(b: Builder, token: int) -> int:
     )
     if shared:
         b.children[token].remove(determiner)
+    adjectives = _shared_adjectives(b, members)
     node = b.conjoin(token, members, [_entity(b, member) for member in members], "x")
+    for adjective in adjectives:
+        modifiers.attribute(b, adjective, node)
     if shared:
         _determine(b, determiner, node)
     else:
@@ -40,11 +45,39 @@ def _list(b: Builder, token: int) -> int:
     return node
 
 
+def _shared_adjectives(b: Builder, members: list[int]) -> list[int]:
+    """Take from the first of two like nouns the adjectives of both: "wild oaks and elms"."""
+    first, last, children = members[0], members[-1], b.children
+    is_pair = len(members) == 2 and b.tags[first] == b.tags[last] == "NNS"
+    if not is_pair or any(child < last for child in children[last]):
+        return []
+    shared = [
+        c for c in children[first] if b.tags[c] == "JJ" and b.lemmas[c] not in lexicon.AMOUNTS
+    ]
+    children[first] = [child for child in children[first] if child not in shared]
+    return shared
+
+
+def _head_tag(b: Builder, token: int) -> str:
+    """A phrase's head is a name if it has a capital, and no name if it is a plain word."""
+    tag, lemma, form = b.tags[token], b.lemmas[token], b.forms[token]
+    if tag == "JJ":
+        is_name = form.istitle() and (token > 1 or lemma.endswith(lexicon.LANGUAGE_ENDINGS))
+        return "NNP" if is_name else "NN" if lemma in ("former", "latter") else tag
+    if form.islower() and morphology.is_word(lemma):
+        return "NN" if morphology.base_form(lemma) == lemma else "NNS"
+    return tag
+
+
 def _entity(b: Builder, token: int) -> int:
     tag, lemma = b.tags[token], b.lemmas[token]
     determiner = 0
+    if tag in _PROPER or tag == "JJ":
+        tag = b.tags[token] = _head_tag(b, token)
     if tag[:2] == "NN" and not lemma[:1].isalnum() and lemma != "%":
         node = b.node(token, "quoted", "", "", "x", SINGULAR, b.forms[token])
+    elif tag == "NNS" and (lemma.isdigit() or lemma in lexicon.LARGE_NUMBERS):
+        node = b.node(token, "card", "", "", "x", PLURAL, b.forms[token])  # "the 1990s"
     elif tag in _COMMON and lemma not in _NOT_NOUNS:
         node = _noun(b, token, lemma)
     elif tag in _PROPER:
@@ -53,6 +86,8 @@ def _entity(b: Builder, token: int) -> int:
             node = b.node(token, lexicon.CALENDAR[lemma], "", "", "x", SINGULAR, form[:3])
         else:
             name = form.replace(".", "") if form.endswith(".") else form
+            if tag == "NNPS" and name.endswith(("ans", "ists")) and not b.child(token, "compound"):
+                name = name.removesuffix("s")  # "the Romans"
             node = b.node(token, "named", "", "", "x", _PROPER[tag], name)
     elif b.antecedent != NO_NODE and lemma in lexicon.RELATIVE_PRONOUNS:
         node, b.antecedent = b.antecedent, NO_NODE
@@ -88,6 +123,7 @@ _NOT_NOUNS = frozenset((*lexicon.QUANTIFIED_PRONOUNS, "none", "one"))
 def _noun(b: Builder, token: int, lemma: str) -> int:
     if b.tags[token] == "NNS":
         return b.node(token, morphology.noun_lemma(b.forms[token], lemma), "n", "", "x", PLURAL)
+    lemma = "data" if lemma == "datum" else lemma
     number = SINGULAR | MASS if _is_mass(b, token) else SINGULAR
     if lemma.endswith("ing") and _is_activity(b, token) and (verb := morphology.verb_of(lemma)):
         node = b.node(token, "nominalization", "", "", "x", number)
@@ -105,8 +141,8 @@ def _is_activity(b: Builder, token: int) -> bool:
 
 def _take_of(b: Builder, token: int) -> int:
     """The object of a word's "of", which is then no longer a modifier."""
-    whole = b.take_object(b.children[token], "of")
-    return nominal(b, whole) if whole else NO_NODE
+    of = b.selected(b.children[token], ("of",))
+    return nominal(b, b.object_of(of)) if of else NO_NODE
 
 
 def _is_mass(b: Builder, token: int) -> bool:
@@ -157,6 +193,8 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
     """Attach a noun's dependents. Returns its determiner, or `NO_NODE` if it is already bound."""
     relations, lemmas = b.relations, b.lemmas
     possessor = 0
+    if lemmas[token] in valency.NOMINAL:
+        modifiers.select(b, token, node, "ARG1", valency.NOMINAL[lemmas[token]])
     for child in b.children[token]:
         relation = relations[child]
         if relation == "det" or relation == "predet":
@@ -169,22 +207,32 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
             elif not determiner:
                 determiner = child
         elif relation == "compound" or relation == "nmod":
-            if b.tags[child] in _ATTRIBUTIVE:
+            if b.tags[child] in _ATTRIBUTIVE or (
+                b.tags[token] not in _PROPER and morphology.is_adjective(lemmas[child])
+            ):
                 modifiers.attribute(b, child, node)
             elif child + 1 != token and _runs_on(b, child):
                 b.children[child + 1].insert(0, child)
+            elif relation == "nmod" and not _ASIDES.isdisjoint(b.forms[child:token]):
+                b.relate(child, "parenthetical", node, nominal(b, child))
             else:
                 b.relate(child, "compound", node, nominal(b, child))
         elif relation == "prep":
             modifiers.prepositions(b, child, node, "EQ")
         elif relation == "amod" and b.forms[child].lower() == "most":
             determiner = determiner or child
+        elif relation == "amod" and (tag := _tag_as_noun(b, child, token)):
+            b.tags[child], lemmas[child] = tag, b.forms[child].lower()
+            b.relate(child, "compound", node, nominal(b, child))
         elif relation == "amod" or relation == "nummod" or relation == "advmod":
             modifiers.attribute(b, child, node)
         elif relation == "poss":
             possessor = child
         elif relation == "appos":
-            b.relate(child, _apposition(b, token, child), node, nominal(b, child))
+            if lemmas[token] in valency.CITING_NOUNS and "," not in b.forms[token:child]:
+                b.link(node, nominal(b, child), "ARG1", "NEQ")
+            else:
+                b.relate(child, _apposition(b, token, child), node, nominal(b, child))
         elif relation in ("relcl", "acl", "advcl", "ccomp"):
             clauses.relative_clause(b, child, node)
         elif relation == "npadvmod":
@@ -203,10 +251,21 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
     return determiner
 
 
+def _tag_as_noun(b: Builder, token: int, head: int) -> str:
+    """The true tag of a noun that was taken for an adjective: "key idea", "French word"."""
+    if token in b.conjuncts:
+        return ""
+    if b.lemmas[token] in lexicon.NOUN_MODIFIERS:
+        return "NN"
+    if b.lemmas[head] in lexicon.PARTS_OF_A_LANGUAGE and b.forms[token].istitle():
+        return "NNP" if b.lemmas[token].endswith(lexicon.LANGUAGE_ENDINGS) else ""
+    return "NNP" if b.tags[token] == "VBG" and token > 1 and b.forms[token].istitle() else ""
+
+
 def _runs_on(b: Builder, token: int) -> bool:
     """Whether a name modifies the next modifier, as "New" does in "New York Times"."""
     return (
-        token < b.heads[token]
+        0 < b.heads[token] - token < lexicon.LONGEST_NAME
         and b.heads[token + 1] == b.heads[token]
         and b.relations[token + 1] == "compound"
         and b.tags[token] == b.tags[token + 1] == "NNP"
@@ -216,7 +275,9 @@ def _runs_on(b: Builder, token: int) -> bool:
 def _apposition(b: Builder, head: int, token: int) -> str:
     """Only a true apposition equates two things: not an aside in brackets, nor "Lyon, France"."""
     between = b.forms[head:token]
-    if between.count("(") > between.count(")"):
+    is_aside = between.count("(") > between.count(")") and not b.forms[token].isupper()
+    is_label = ":" in between and b.tags[head] != "NNS"
+    if is_aside or is_label or between.count(",") > 1 or not _BREAKS.isdisjoint(between):
         return "parenthetical"
     is_address = "," in between and all(
         tag in _PROPER or tag == "," for tag in b.tags[head : token + 1]

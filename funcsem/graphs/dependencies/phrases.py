@@ -4,15 +4,16 @@ from funcsem.graphs.dependencies.lexicon import words
 from funcsem.graphs.dependencies.tree import Tree
 
 _ADVERB, _CONJUNCTION, _PREPOSITION = ("RB", "advmod"), ("CC", "cc"), ("IN", "prep")
-_SUBORDINATOR = ("IN", "mark")
+_SUBORDINATOR, _NAME = ("IN", "mark"), ("NNP", "")
 # The starred word is the rarest, and is the one looked for.
 _PHRASES = {
     _PREPOSITION: """*such as, *because of, *due to, *accord to, *instead of, *out of, *prior to,
         *along with, *next to, *apart from, *regardless of, *together with, in *addition to,
         in *spite of, as *oppose to, *other than""",
     _ADVERB: """for *example, for *instance, in *fact, in *general, in *particular, in *turn,
-        *no longer, at *least, of *course, as *well, not *only""",
+        *no longer, at *least, of *course, as *well, not *only, at *all""",
     _CONJUNCTION: "as *well as, *rather than",
+    _NAME: "*united states, *united nations",
     _SUBORDINATOR: "in *order to, *so that, as *long as, *even if",
 }
 _BY_KEY: dict[str, list[tuple[list[str], int, tuple[str, str]]]] = {}
@@ -23,7 +24,7 @@ for _kind, _phrases in reversed(_PHRASES.items()):
         _BY_KEY.setdefault(_parts[_at], []).append((_parts, _at, _kind))
 _SPELLINGS = {"accord": "according", "oppose": "opposed"}
 _PREFIXES = words("anti co counter de e ex inter mid mis multi non post pre pro re semi sub un")
-_KEYS = frozenset((*_BY_KEY, "-"))
+_KEYS = frozenset((*_BY_KEY, "-", "/", "term"))
 
 
 def join(tree: Tree) -> None:
@@ -33,6 +34,10 @@ def join(tree: Tree) -> None:
     for token in [token for token, lemma in enumerate(lemmas) if lemma in _KEYS]:
         if lemmas[token] == "-":
             _join_hyphenated(tree, token)
+        elif lemmas[token] == "term":
+            _head_citation(tree, token)
+        elif lemmas[token] == "/":
+            _join_alternatives(tree, token)
         for parts, at, kind in _BY_KEY.get(lemmas[token], ()):
             span = range(token - at, token - at + len(parts))
             if span.start > 0 and all(
@@ -74,6 +79,35 @@ def _join_hyphenated(tree: Tree, hyphen: int) -> None:
             tree.heads[word], tree.relations[word] = head, relation
 
 
+def _join_alternatives(tree: Tree, slash: int) -> None:
+    """Two nouns with a slash between them are a list, which parsers take for a compound."""
+    heads, relations, left, right = tree.heads, tree.relations, slash - 1, slash + 1
+    if right == len(heads) or relations[left] not in ("nmod", "compound"):
+        return
+    if heads[left] == right:
+        heads[left], relations[left] = heads[right], relations[right]
+        for token, head in enumerate(heads):
+            if head == right:
+                heads[token] = left
+    elif heads[left] != heads[right]:
+        return
+    heads[right], relations[right] = left, "conj"
+
+
+def _head_citation(tree: Tree, token: int) -> None:
+    """What "the term otter" names is a term, and no kind of otter."""
+    heads, relations, cited = tree.heads, tree.relations, tree.heads[token]
+    if (
+        tree.lemmas[token - 1] == "the"
+        and relations[token] in ("compound", "nmod")
+        and cited > token
+    ):
+        heads[token], relations[token] = heads[cited], relations[cited]
+        heads[cited], relations[cited] = token, "appos"
+        if heads[token - 1] == cited:
+            heads[token - 1] = token
+
+
 def _join_phrase(tree: Tree, span: range, lemma: str, kind: tuple[str, str]) -> None:
     heads, relations = tree.heads, tree.relations
     if kind is _ADVERB and heads[span[-1]] > span[-1] and tree.tags[span[-1]] == "JJ":
@@ -96,4 +130,4 @@ def _join_phrase(tree: Tree, span: range, lemma: str, kind: tuple[str, str]) -> 
     if kind is _PREPOSITION and later:
         relations[later[0]] = "pobj"
     if heads[token] and relations[token] != "conj":
-        relations[token] = kind[1]
+        relations[token] = kind[1] or relations[token]

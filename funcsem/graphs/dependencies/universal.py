@@ -4,6 +4,7 @@ UD hangs copulas and prepositions under content words. The ERG treats them as pr
 spaCy's trees do, so one converter serves both once they are made heads.
 """
 
+from funcsem.graphs.dependencies.lexicon import LONGEST_NAME
 from funcsem.graphs.dependencies.tree import Tree
 
 _ONLY_SPACY = frozenset(("prep", "pobj", "attr", "acomp", "agent", "oprd", "relcl", "poss"))
@@ -74,8 +75,9 @@ class _Editor:
         self.swap(token, last, "compound")
         for child in list(self.children[token]):
             self.move(child, last, "compound" if child in middle else "")
-        for part, following in zip([token, *middle], parts, strict=True):
-            self.move(part, following)
+        if len(parts) < LONGEST_NAME:
+            for part, following in zip([token, *middle], parts, strict=True):
+                self.move(part, following)
 
     def raise_copula(self, token: int) -> None:
         copulas = self.having(token, "cop")

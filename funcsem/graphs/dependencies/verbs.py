@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from funcsem.graphs.dependencies import clauses, lexicon, modifiers, nominals, valency
+from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology, nominals, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import FUTURE, NO_NODE, PAST, PRESENT
 
@@ -23,6 +23,7 @@ _SLOTS = {
 }
 _ADJUNCTS = frozenset(("prep", "advmod", "npadvmod", *_SLOTS))
 _NOMINAL_ADJUNCTS = {"npadvmod": "loc_nonsp", "compound": "compound", "poss": "poss"}
+_SELECTING = {*valency.PREPOSITIONAL, *valency.OBLIQUE, *valency.LOCATING}
 _SILENT = frozenset(("mark", "preconj", "det", "punct", "case"))
 
 
@@ -58,7 +59,10 @@ class Frame:
                 slot = _SLOTS.get(relation)
                 if relation == "dative" and tags[child] in ("IN", "TO"):
                     slot, relations[child] = None, "prep"
-                if relation == "ccomp" and child < token and self._is_run_on(child):
+                if relation == "xcomp" and self._is_no_complement(child):
+                    relations[child] = "advcl"
+                    self.subordinates.append(child)
+                elif relation == "ccomp" and child < token and self._is_run_on(child):
                     self.subordinates.append(child)
                 elif slot and slot not in self.slots:
                     self.slots[slot] = child
@@ -84,11 +88,26 @@ class Frame:
             elif relation not in _SILENT and tags[child].startswith(("N", "J")):
                 self.adjuncts.append(child)
         self.is_bare = not own_subject and not auxiliary
+        is_participle = tags[token] == "VBN" or (tags[token] == "VBD" and relations[token] == "acl")
         self.passive = passive or (
-            tags[token] == "VBN" and not auxiliary and (not own_subject or "agent" in self.slots)
+            is_participle and not auxiliary and (not own_subject or "agent" in self.slots)
         )
         self.features = tense | mood
         self.subject = nominals.nominal(b, own_subject) if own_subject else subject
+
+    def _is_no_complement(self, child: int) -> bool:
+        """The second verb of "built a dam to hold water" or of "solved using algebra"."""
+        b, token = self.b, self.token
+        if b.tags[child] == "VBG":
+            return b.lemmas[child] == "use"
+        is_transitive = (
+            b.child(token, "dobj") or b.child(token, "auxpass") or b.relations[token] == "acl"
+        )
+        return bool(
+            is_transitive
+            and b.lemmas[token] not in valency.TAKING_AN_INFINITIVE
+            and b.tags[b.child(child, "aux")] == "TO"
+        )
 
     def _is_run_on(self, child: int) -> bool:
         """spaCy makes the first half of "A; B" a complement of the second."""
@@ -116,7 +135,9 @@ class Frame:
         b, token = self.b, self.token
         if b.lemmas[token] == "be":
             node = self._copula()
-        elif b.tags[token].startswith(("J", "R", "IN")) and "object" not in self.slots:
+        elif b.tags[token] == "IN":
+            return modifiers.preposition(b, token, NO_NODE, "NEQ", self.features)
+        elif b.tags[token].startswith(("J", "R")) and "object" not in self.slots:
             node = modifiers.quality(b, token, self.features)
             b.link(node, self.subject, "ARG1", "NEQ")
         else:
@@ -135,6 +156,8 @@ class Frame:
             if b.antecedent != NO_NODE:
                 b.relate(token, "loc_nonsp", node, b.antecedent)
                 b.antecedent = NO_NODE
+        elif b.lemmas[token] == "then" and "if" in b.lemmas[:token]:
+            return
         elif relation == "advmod" or b.tags[token].startswith("J"):
             modifiers.attribute(b, token, node)
         elif relation == "xcomp" or relation == "ccomp":
@@ -166,7 +189,7 @@ class Frame:
             node = b.node(token, "be", "v", "id", "e", self.features)
             b.link(node, subject, "ARG1", "NEQ")
             b.link(node, nominals.nominal(b, complement), "ARG2", "NEQ")
-        elif "clause" in slots and b.nodes and b.lemmas[b.child(token, "nsubj")] == "it":
+        elif b.lemmas[b.child(token, "nsubj")] == "it" and self._take_content(complement):
             node = clauses.predicates(b, complement, NO_NODE, self.features)
             b.link(node, clauses.clause(b, slots["clause"]), "ARG1", "H")
             return node
@@ -176,23 +199,34 @@ class Frame:
             self.subordinates.append(slots["clause"])
         return node
 
+    def _take_content(self, adjective: int) -> bool:
+        """Find the clause that "it" stands for in "it is easy to swim"."""
+        if "clause" not in self.slots and (content := self.b.child(adjective, "xcomp")):
+            self.b.children[adjective].remove(content)
+            self.slots["clause"] = content
+        return "clause" in self.slots
+
     def _verb(self) -> int:
         b, token, slots = self.b, self.token, self.slots
-        lemma = b.lemmas[token]
+        lemma = morphology.verb_lemma(b.forms[token], b.lemmas[token])
         if "clause" in slots or "predicate" in slots:
             if (node := self._raising_verb(lemma)) != NO_NODE:
                 return node
             self._lift_object(lemma)
         sense = b.lemmas[slots["particle"]] if "particle" in slots else ""
-        if self.adjuncts:
-            sense = self._take_prepositional_object(lemma) or sense
+        if lemma == "do" and not slots and not self.passive and b.antecedent == NO_NODE:
+            node = b.node(token, "ellipsis_ref", "", "", "e", self.features)
+            b.link(node, self.subject, "ARG1", "NEQ")
+            return node
+        if lemma in _SELECTING:
+            sense = self._take_preposition(lemma) or sense
         node = b.node(token, lemma, "v", sense, "e", self.features)
         actor, theme, third = self._participants()
         complement, predicate = slots.get("clause"), slots.get("predicate")
         if b.antecedent != NO_NODE and theme == NO_NODE and not complement and self._has_gap():
             theme, b.antecedent = b.antecedent, NO_NODE
         controller = actor if theme == NO_NODE or lemma in valency.SUBJECT_CONTROL else theme
-        if predicate and not b.tags[predicate].startswith(("J", "R", "VBN")):
+        if predicate and not b.tags[predicate].startswith(("J", "R", "VBN", "IN", "TO")):
             name, predicate = nominals.nominal(b, predicate), 0
             theme, third = (
                 (name, theme) if lemma in valency.NAMING or theme == NO_NODE else (theme, name)
@@ -246,19 +280,31 @@ class Frame:
         b.children[complement].remove(subject)
         slots["object"] = subject
 
-    def _take_prepositional_object(self, lemma: str) -> str:
-        """Make an argument of the object of a preposition that the verb selects, and return that."""
+    def _take_preposition(self, lemma: str) -> str:
+        """Make an argument of a phrase whose preposition the verb selects. Returns the sense."""
         b, slots = self.b, self.slots
-        if lemma in valency.DATIVE and "recipient" not in slots:
-            if recipient := b.take_object(self.adjuncts, "to"):
-                slots["recipient"] = recipient
-        elif "object" not in slots and not self.passive:
-            for preposition in [b.lemmas[adjunct] for adjunct in self.adjuncts]:
-                if (lemma, preposition) in valency.PREPOSITIONAL and (
-                    complement := b.take_object(self.adjuncts, preposition)
-                ):
-                    slots["object"] = complement
-                    return preposition
+        is_transitive = self.passive or "object" in slots
+        if not is_transitive and (
+            own := b.selected(self.adjuncts, valency.PREPOSITIONAL.get(lemma, ()))
+        ):
+            slots["object"] = b.object_of(own)
+            return b.lemmas[own]
+        if lemma in valency.OBLIQUE and "recipient" not in slots:
+            wanted = valency.OBLIQUE[lemma]
+            # Parsers often hang it under the object.
+            own = b.selected(self.adjuncts, wanted)
+            if not own and "object" in slots and "of" not in wanted:
+                own = b.selected(b.children[slots["object"]], wanted)
+            if own and b.tags[b.object_of(own)].startswith("J"):
+                slots.setdefault("predicate", b.object_of(own))
+            elif own:
+                slots["recipient"] = b.object_of(own)
+        elif (
+            is_transitive
+            and "predicate" not in slots
+            and (own := b.selected(self.adjuncts, valency.LOCATING.get(lemma, ())))
+        ):
+            slots["predicate"] = own
         return ""
 
     def _participants(self) -> tuple[int, int, int]:
@@ -267,6 +313,12 @@ class Frame:
         direct, recipient = slots.get("object"), slots.get("recipient")
         theme = nominals.nominal(b, direct) if direct else NO_NODE
         third = nominals.nominal(b, recipient) if recipient else NO_NODE
+        if self.passive and "agent" not in slots:
+            for child in self.adjuncts:
+                if b.lemmas[child] == "by" and b.child(child, "pobj"):
+                    self.adjuncts.remove(child)
+                    slots["agent"] = child
+                    break
         by = slots.get("agent")
         agent = b.child(by, "pobj") if by and self.passive and by not in b.conjuncts else 0
         if by and not agent:

@@ -23,7 +23,7 @@ def heading(item: str, text: str) -> Heading | None:
 
 
 def unmarked(sentence: Sentence) -> Sentence:
-    """Take the markup out of the text, and move the nodes' spans to match."""
+    """Take the markup out of the text and the names, and move the nodes' spans to match."""
     text = sentence.text
     marked = "⌊" in text or "⌋" in text or "<" in text
     spans = [found.span() for found in _MARKUP.finditer(text)] if marked else []
@@ -37,6 +37,8 @@ def unmarked(sentence: Sentence) -> Sentence:
         return offset if last < 0 else max(offset, spans[last][1]) - removed[last]
 
     nodes = sentence.graph.nodes
-    nodes[:] = [Node._make((*node[:6], moved(node.start), moved(node.end))) for node in nodes]
+    for at, (lemma, pos, sense, constant, sort, features, start, end) in enumerate(nodes):
+        name = constant and (strip(constant) or constant)
+        nodes[at] = Node(lemma, pos, sense, name, sort, features, moved(start), moved(end))
     sentence.text = strip(text)
     return sentence

@@ -7,6 +7,7 @@ from functools import lru_cache
 import simplemma
 
 from funcsem.graphs import graph as bits
+from funcsem.graphs.formats import markup
 from funcsem.graphs.graph import Graph
 
 _UNKNOWN = "_u_unknown"
@@ -78,7 +79,8 @@ def _known_form(tagged: str) -> tuple[str, str]:
     form, _, tag = tagged.rpartition("/")
     if not form:
         return tagged, "n"
-    form = form.removesuffix("\\:") or form  # the ERG leaves a following colon on the word
+    form = markup.strip(form).rstrip(":") or form
+    form = form.removesuffix("\\") or form  # the ERG leaves a following colon on the word
     if tag in _INFLECTED_TAGS:
         form = _uninflected(form, tag)
     return form, _POS_OF_TAG.get(tag[:2], "n")

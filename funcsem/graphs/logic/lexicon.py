@@ -37,7 +37,7 @@ REQUIRES = Effect(1, 0, 1)  # "could not swim" denies; "could swim" does not ass
 ENABLES = Effect(1, 0.5, 1)  # can swim: one of two alternatives, unless said of a whole kind
 SUPPOSES = Effect(1, 0, 0)  # wants to swim
 
-NEGATIONS = _words("neg neg_x neg_v tidak_neg not not_x_deg never no+longer")
+NEGATIONS = _words("neg neg_x neg_v tidak_neg not not_x_deg never no+longer un- non")
 _ADVERBS = {
     **dict.fromkeys(NEGATIONS, DENIES),
     **dict.fromkeys(
