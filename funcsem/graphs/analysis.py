@@ -2,6 +2,7 @@
 
 import gc
 import io
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
@@ -34,7 +35,7 @@ def _mended(record: Record, repairs: list[str]) -> Record:
     if record.text.isascii() and record.surface.isascii() and record.id.isascii():
         return record
     text, item, surface = (mend(part, repairs) for part in (record.text, record.id, record.surface))
-    return Record(record.line, text, item, surface)
+    return Record(record.line, unicodedata.normalize("NFC", text), item, surface)
 
 
 def _as_fault(error: Exception) -> BadRecord:
@@ -62,7 +63,7 @@ def _parsed(
     """All the passages go through one parser, which reads ahead to fill its batches."""
     passages, ahead = tee(passages)
     paragraphs = (
-        Record(record.line, " ".join(markup.strip(mend(record.text, [])).split()))
+        Record(record.line, markup.plain(mend(record.text, [])))
         for passage in ahead
         for record in passage.records
     )

@@ -1,5 +1,7 @@
 import shutil
+import unicodedata
 import warnings
+from contextlib import suppress
 
 import pytest
 from delphin import dmrs
@@ -12,6 +14,8 @@ from funcsem.errors import FuncsemError
 from funcsem.graphs import graph as bits
 from funcsem.graphs.formats import mrs, profile, simplemrs, structures
 from funcsem.graphs.formats.record import Record
+from funcsem.graphs.logic import NoLogicalForm, logical_form
+from funcsem.graphs.logic.formula import free_variables
 from funcsem.graphs.reading import documents
 
 NAMED = (
@@ -93,6 +97,7 @@ def test_xml_entities_are_not_expanded(save, read):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("cp1252"),
+        lambda text: unicodedata.normalize("NFD", text).encode(),
         lambda text: ("\n \n" + text.replace("\n\n", "\n \n\n").rstrip()).encode(),
     ],
 )
@@ -211,8 +216,6 @@ def test_real_graphs_agree_with_pydelphin(real_data, name):
 @pytest.mark.parametrize(
     ("name", "seen", "kept"),
     [
-        ("redwoods/wlb03", 1143, 841),
-        ("redwoods/ws202", 1233, 1167),
         ("formats/profiles/erg-sick-nbest-gz", 77, 77),
         ("formats/profiles/jacy-mrs", 135, 127),
         ("formats/profiles/indra-mrs", 172, 54),
@@ -230,6 +233,17 @@ def test_real_files_lose_only_what_was_not_parsed(real_data, read, name, seen, k
     counts = read(real_data / name).counts
     assert (counts["seen"], counts["kept"]) == (seen, kept)
     assert set(counts["skipped"]) <= {"unparsed"}
+
+
+def test_all_of_redwoods_is_kept_and_nearly_all_has_a_closed_formula(real_data):
+    kept = closed = 0
+    for document in documents(real_data / "redwoods"):
+        for sentence in document.sentences:
+            kept += 1
+            with suppress(NoLogicalForm):
+                closed += not free_variables(logical_form(sentence.graph))
+    assert kept == 45_114
+    assert closed >= 0.97 * kept
 
 
 def test_markup_leaves_names_and_unknown_words(good):

@@ -9,6 +9,7 @@ import pytest
 import funcsem
 from funcsem.errors import FuncsemError
 from funcsem.graphs.batches import Cutter
+from funcsem.graphs.formats import markup
 from funcsem.graphs.inputs import find
 from funcsem.graphs.parsers.sentences import split_sentences
 from funcsem.graphs.reading import ReadSettings
@@ -63,6 +64,16 @@ def test_every_layout_of_articles_gives_the_same_documents(save, tmp_path):
     ]
     for path in paths:
         assert paragraphs(path) == [("7", "Otter", ["Otters swim & dive.", "They eat fish."])]
+
+
+@pytest.mark.parametrize("opening", ["```jsonl", "// exported today", "# articles"])
+def test_json_lines_after_a_comment_are_not_prose(save, opening):
+    *_, last = paragraphs(save("a", opening + '\n{"id": 7, "text": "Otters swim."}'))
+    assert last == ("7", "", ["Otters swim."])
+
+
+def test_a_parser_gets_composed_text_without_controls():
+    assert markup.plain("\x1b[32mA  cafe\u0301\x1b[0m ot\xadter\0") == "A café otter"
 
 
 def test_text_under_another_name(tmp_path):

@@ -11,7 +11,8 @@ from funcsem.graphs.formats.record import LINE_END, SYNTAX, Heading, Record, cut
 from funcsem.graphs.formats.source import Source
 from funcsem.graphs.formats.text import article
 
-_START = re.compile(r'\{[ \t]*"')
+# After any comments or Markdown fence, which are counted as bad records.
+_START = re.compile(r'(?:(?:```|//|#).*\s+)*+\{[ \t]*"')
 
 
 def recognises(source: Source) -> bool:

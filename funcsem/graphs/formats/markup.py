@@ -1,6 +1,7 @@
 """The markup that Redwoods and WikiWoods leave in their sentences."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
@@ -10,11 +11,17 @@ from funcsem.graphs.graph import Node, Sentence
 _TAGS = "a|b|i|u|p|em|strong|title|h[1-6]|li|[ou]l|code|pre|tt|span|div|blockquote|img|br|su[bp]"
 # `⌊>link>⌋`, `⌊=heading¦2=⌋`, `⌊λshown¦argument¦Templateλ⌋`, and the blogs' bare HTML tags.
 _MARKUP = re.compile(rf"¦.{{0,300}}?[λ=]⌋|⌊[^\sA-Za-z0-9⌊]|[^\sA-Za-z0-9⌋]⌋|</?(?:{_TAGS}) ?/?>")
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\0\xad\u200b\ufeff]")  # colours, and invisible characters
 _TITLE = ("⌊δ", "<title>")
 
 
 def strip(text: str) -> str:
     return _MARKUP.sub("", text)
+
+
+def plain(text: str) -> str:
+    """A paragraph as a parser expects it: without markup, and with composed accents."""
+    return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub("", strip(text))).split())
 
 
 def heading(item: str, text: str) -> Heading | None:
