@@ -1,6 +1,7 @@
 """What is needed to repeat a run: settings, versions and checksums."""
 
 import hashlib
+import json
 from pathlib import Path
 
 from eval.benchmarks import describe
@@ -10,6 +11,7 @@ from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.storage import Stored
 
+_LOG = "log.jsonl"
 _MODEL_KEYS = ("preset", "settings", "corpus", "corpus_path", "tokens", "seconds", "versions")
 
 
@@ -39,6 +41,13 @@ def model_record(model: Model, source: Path | None) -> Record:
     elif source:
         record |= {"path": str(source), "checksum": _sha256(source)}
     return record
+
+
+def training_log(model: Stored | None) -> list[Record]:
+    """Empty for a model that keeps none."""
+    if model is None or _LOG not in model:
+        return []
+    return [json.loads(line) for line in model.file(_LOG).read_bytes().splitlines()]
 
 
 def benchmark_record(benchmark: Benchmark) -> Record:

@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,16 +93,17 @@ def _too_large(path: Path) -> FuncsemError:
 
 
 def _tidy(path: Path, raw: Iterable[Row]) -> list[Row]:
-    rows, size = [], 0
+    rows, size, filled = [], 0, set[int]()
     for line, cells in raw:
         if (size := size + len(cells) + 1) > MAX_CELLS:
             raise _too_large(path)
-        cells = [cell.strip() for cell in cells]
+        cells = list(map(str.strip, cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells and not cells[0].startswith("# "):
             rows.append(Row(line, cells))
-    used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
+            filled.update(compress(count(), cells))
+    used = sorted(filled)
     if not used or len(used) == used[-1] + 1:
         return rows
     return [

@@ -53,11 +53,11 @@ def is_number(value: float | None) -> bool:
     return value is not None and math.isfinite(value)
 
 
-def number(value: float | None, sign: str = "") -> str:
-    """Three decimals, or a dash for what is not defined. `sign="+"` marks gains."""
+def number(value: float | None) -> str:
+    """Three decimals, or a dash for what is not defined."""
     if isinstance(value, Probability) and value < 0.001:
         return "<0.001"
-    return f"{value:{sign}z.3f}" if is_number(value) else "–"
+    return f"{value:z.3f}" if is_number(value) else "–"
 
 
 def bounds(score: Score) -> str:

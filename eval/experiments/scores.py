@@ -8,13 +8,14 @@ import numpy as np
 
 from eval.evaluation import evaluate
 from eval.outcome import Benchmark, Outcome
+from eval.provenance import training_log
 from eval.results import Line, json_ready
 from funcsem.storage import Stored, drafting, is_current
 
 Scores = dict[Line, Outcome]
 
 _KIND, _FILE = "set of scores", "scores.json"
-_LOG, _HELD_OUT = "log.jsonl", "held_out_log_likelihood"
+_HELD_OUT = "held_out_log_likelihood"
 
 
 def score(model: Path, benchmarks: Sequence[Benchmark], methods: Sequence[str]) -> Scores:
@@ -29,9 +30,7 @@ def score(model: Path, benchmarks: Sequence[Benchmark], methods: Sequence[str]) 
 
 def held_out_likelihood(model: Path) -> float | None:
     """The last in the model's training log, if it has one."""
-    if model.is_file() or _LOG not in (stored := Stored.open(model, "model")):
-        return None
-    log = map(json.loads, stored.file(_LOG).read_bytes().splitlines())
+    log = [] if model.is_file() else training_log(Stored.open(model, "model"))
     return [None, *(entry[_HELD_OUT] for entry in log if _HELD_OUT in entry)][-1]
 
 

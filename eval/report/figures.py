@@ -1,6 +1,5 @@
 """The plots of the report."""
 
-import json
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from eval import plots
 from eval.plots import Curve, Mark, Plot, Point
+from eval.provenance import training_log
 from eval.report.published import PUBLISHED, highlights
 from eval.results import Results, score_of
 from eval.writers import Score
@@ -21,7 +21,6 @@ _CURVES = {
     "loss": "Training loss",
     "graphs_per_second": "Graphs a second",
 }
-_LOG = "log.jsonl"
 _PLANE_WORDS = ("dog", "apple", "hot_a", "good_a", "bird", "water", "car", "king")
 _PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 7, 5
 
@@ -52,12 +51,11 @@ def training(results: Results, models: Sequence[Model]) -> Plot | None:
     shades = colours(results)
     panels: dict[str, list[Curve]] = {title: [] for title in _CURVES.values()}
     for model in models:
-        if model.stored and _LOG in model.stored:
-            log = [json.loads(line) for line in model.stored.file(_LOG).read_bytes().splitlines()]
-            for key, title in _CURVES.items():
-                if points := [(e["step"], e[key]) for e in log if e.get(key) is not None]:
-                    steps, values = zip(*points, strict=True)
-                    panels[title].append(Curve(model.name, steps, values, shades[model.name]))
+        log = training_log(model.stored)
+        for key, title in _CURVES.items():
+            if points := [(e["step"], e[key]) for e in log if e.get(key) is not None]:
+                steps, values = zip(*points, strict=True)
+                panels[title].append(Curve(model.name, steps, values, shades[model.name]))
     panels = {title: curves for title, curves in panels.items() if curves}
     return plots.curve_plot(panels, "step") if panels else None
 

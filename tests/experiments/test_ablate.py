@@ -10,7 +10,7 @@ from eval import ablate
 from eval.experiments import sample
 from eval.experiments.cells import make_cells
 from eval.experiments.effects import HELD_OUT, Trial, effect_rows
-from eval.experiments.experiment import load_experiment
+from eval.experiments.experiment import BUILT_IN, load_experiment
 from funcsem.errors import FuncsemError
 
 TWO = {"ppmi-svd.dimensions": [8, 2], "ppmi-svd.centre": [True, False]}
@@ -41,13 +41,13 @@ def test_a_change_reaches_only_the_models_that_it_affects(experiment):
     ]
 
 
-@pytest.mark.parametrize("name", ["folds-claims", "fds-claims", "fds-design"])
+@pytest.mark.parametrize("name", sorted(BUILT_IN.keys() - {"sample", "redwoods", "simplewiki"}))
 def test_every_change_in_a_shipped_grid_is_valid_and_changes_something(name):
     experiment = load_experiment(name)
     cells = make_cells(experiment)
     assert {key for cell in cells for key in cell.changes} >= set(experiment.vary)
     assert {cell.label for cell in cells} >= set(experiment.variants)
-    assert {len(cell.trainings) for cell in cells} == {3}
+    assert {len(cell.trainings) for cell in cells} == {len(experiment.seeds) or 1}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 
 from eval.experiments import sample
 from eval.experiments.sample.parse import articles as written_articles
@@ -35,7 +36,7 @@ def test_the_demo_makes_sense_offline_beside_an_eval_py(cli, tmp_path):
     offline = os.environ | {"FUNCSEM_DATA": "", "FUNCSEM_OFFLINE": "1", "FUNCSEM_CACHE": "none"}
     printed = cli("demo", cwd=tmp_path, env=offline).stdout
 
-    assert re.search(r"bus +folds .*truck", printed)
+    assert re.search(r"bus +folds .*(truck|car|train).*\n +fds .*(truck|car|train)", printed)
     assert re.search(r"goat +folds .*an_animal.*\n +fds .*an_animal", printed)
     assert re.search(r"peach +folds .*a_fruit.*\n +fds .*a_fruit", printed)
     out = tmp_path / "funcsem-demo"
@@ -45,4 +46,6 @@ def test_the_demo_makes_sense_offline_beside_an_eval_py(cli, tmp_path):
     pairs = {row["model"]: row["value"] for row in rows if row["benchmark"] == "sample-pairs"}
     assert pairs.keys() == {"folds", "fds", "word2vec-2", "ppmi-svd"}
     assert min(pairs.values()) > 0.5
-    assert (out / "sample" / sample.NORMS.name).is_file()
+    suggested = re.findall(r"^  funcsem (?!run)(.*)", printed, re.MULTILINE)
+    answers = [cli(*shlex.split(line), cwd=tmp_path, env=offline).stdout for line in suggested]
+    assert len(answers) == 3 and "lion" in answers[0] and "an_animal" in answers[1]
