@@ -124,6 +124,7 @@ def test_words_and_bindings():
         ("likes(a,mother(a))", "not a function"),
         ("p(a,b,c,d,e)", "limit is 4"),
         ("", "expected a predicate"),
+        ("p & " * 200_000 + "p", "500,000 characters"),
         ("(" * 100_000 + "p", "nested too deeply"),
         ("-" * 100_000 + "p", "nested too deeply"),
         ("p -> " * 20_000 + "p", "nested too deeply"),

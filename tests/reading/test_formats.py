@@ -107,6 +107,12 @@ def test_files_as_people_save_them(save, sentences, conllu, good, resave):
         assert sentences(save("resaved", resave(text))) == sentences(save("clean", text))
 
 
+def test_a_quantifier_without_a_qeq_is_joined_to_its_variable():
+    repairs = []
+    graph = mrs.to_graph(simplemrs.parse(NAMED.replace("h5 qeq h7 ", ""), repairs), repairs)
+    assert (graph.links, repairs) == (simplemrs.decode(NAMED).links, ["dangling qeq"])
+
+
 def test_old_conjunctions_get_todays_roles():
     graph = simplemrs.decode(
         "[ LTOP: h1 INDEX: e2 RELS: < [ _swim_v_1 LBL: h3 ARG0: e4 ] [ neg LBL: h5 ARG0: e8 "

@@ -75,15 +75,17 @@ def clause(b: Builder, token: int, subject: int = NO_NODE, mood: int = 0) -> int
 
 def _lower_nouns(b: Builder, token: int) -> None:
     """A noun that a parser joins to a verb belongs with that verb's object."""
-    verb = token
+    verb, objects = token, set()
     for member in b.conjuncts.pop(token):
         if not b.tags[member].startswith("N") or is_clause(b, member) or b.child(member, "dobj"):
             b.conjuncts.setdefault(token, []).append(verb := member)
         elif first := b.child(verb, "dobj") or b.child(verb, "attr"):
             b.conjuncts.setdefault(first, []).append(member)
-            b.conjunctions[first] = [*b.conjunctions.get(first, ()), *b.conjunctions.get(token, ())]
+            objects.add(first)
         else:
             b.children[verb].append(member)
+    for first in objects:
+        b.conjunctions[first] = [*b.conjunctions.get(first, ()), *b.conjunctions.get(token, ())]
 
 
 def _continues(b: Builder, token: int, first: verbs.Frame) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NoReturn
 
 from funcsem.errors import BadRecord
+from funcsem.graphs.formats.record import TOO_LONG
 from funcsem.graphs.graph import Graph
 from funcsem.graphs.logic.formula import (
     AND,
@@ -24,6 +25,8 @@ from funcsem.graphs.logic.formula import (
     nesting,
 )
 from funcsem.graphs.logic.typed import ROLES, to_graph
+
+MAX_LENGTH = 500_000
 
 _NOT, _DIFFERS, _END = "-", "!=", ""
 _SPELLINGS = {
@@ -195,6 +198,8 @@ def _group(operands: list[Formula], signs: list[str], depth: int) -> Formula:
 
 
 def parse(line: str) -> Formula:
+    if len(line) > MAX_LENGTH:
+        raise BadRecord(TOO_LONG, f"the limit for a formula is {MAX_LENGTH:,} characters")
     parser = _Parser(unicodedata.normalize("NFC", line.lstrip("\ufeff")))
     formula = parser.formula(0)
     if parser.sign != _END:

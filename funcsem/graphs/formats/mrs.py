@@ -138,8 +138,8 @@ class _Conversion:
                 if value in owners:
                     target = owners[value]
                     post = "EQ" if labels[source] == labels[target] else "NEQ"
-                elif value in mrs.qeqs:
-                    target, post = heads.get(mrs.qeqs[value], NO_NODE), "H"
+                elif value in mrs.qeqs or (role == "RSTR" and value not in heads):
+                    target, post = heads.get(mrs.qeqs.get(value, ""), NO_NODE), "H"
                     if target == NO_NODE:
                         self.repairs.append("dangling qeq")
                         target = owners.get(args.intrinsic, NO_NODE) if role == "RSTR" else NO_NODE

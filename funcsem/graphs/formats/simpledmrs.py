@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from delphin.codecs import simpledmrs
 from delphin.dmrs import DMRS
 
-from funcsem.graphs.formats.record import Record, cut
+from funcsem.graphs.formats.record import Record, check_size, cut
 from funcsem.graphs.formats.source import Source
 from funcsem.graphs.formats.structures import decoded
 from funcsem.graphs.graph import Sentence
@@ -38,4 +38,5 @@ def _decode(text: str) -> DMRS:
 
 
 def sentence(record: Record, repairs: list[str]) -> Sentence:
+    check_size(record.text.count("];") or 1)  # before the slow decoder
     return decoded(_decode, record.text, repairs)
