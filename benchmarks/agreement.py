@@ -21,8 +21,8 @@ from funcsem.graphs.relations import COORDINATION, ROLES, content_words, word_li
 
 Triples = Counter[tuple[int, str, str, str]]  # item, head, label, dependent
 GROUPS = {
-    "all links": lambda label: True,
-    "all but conjuncts": lambda label: label not in COORDINATION,
+    "roles and conjuncts": lambda label: True,
+    "all roles": lambda label: label not in COORDINATION,
     "argument roles": lambda label: label in ROLES,
     "compounds": lambda label: label == "compound",
     "copula, apposition": lambda label: label == "be",
