@@ -8,6 +8,7 @@ import re
 from collections import deque
 from dataclasses import dataclass
 
+from funcsem.graphs.dependencies.lexicon import words
 from funcsem.graphs.graph import (
     FEMININE,
     FIRST_PERSON,
@@ -25,9 +26,9 @@ from funcsem.graphs.graph import (
 _HUMAN = MASCULINE | FEMININE
 _GENDER = _HUMAN | NEUTER
 _PERSONS = (
-    dict.fromkeys("man boy father son brother husband king prince uncle guy".split(), MASCULINE)
-    | dict.fromkeys("woman girl mother daughter sister wife queen princess aunt".split(), FEMININE)
-    | dict.fromkeys("person child friend student president author artist".split(), _HUMAN)
+    dict.fromkeys(words("man boy father son brother husband king prince uncle guy"), MASCULINE)
+    | dict.fromkeys(words("woman girl mother daughter sister wife queen princess aunt"), FEMININE)
+    | dict.fromkeys(words("person child friend student president author artist"), _HUMAN)
 )
 _PERSON_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ant", "ent")
 _DEFINITE = frozenset(("the", "this", "these", "that", "those"))
