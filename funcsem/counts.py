@@ -1,6 +1,6 @@
 """Counting typed links, weighting them by PPMI, and reducing them by SVD."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -34,6 +34,11 @@ def _pruned(counts: sparse.csr_array, room: int) -> sparse.csr_array:
     return counts
 
 
+def _first_columns(words: int, labels: Sequence[str]) -> np.ndarray:
+    coordinates = np.isin(labels, COORDINATION)
+    return 2 * words * np.where(coordinates, coordinates.argmax(), np.arange(len(labels)))
+
+
 def link_counts(
     shards: Iterable[WordGraphs], words: int, labels: Sequence[str]
 ) -> sparse.csr_array:
@@ -44,8 +49,7 @@ def link_counts(
     """
     shape = (words, 2 * len(labels) * words)
     total = sparse.csr_array(shape, dtype=np.float32)
-    is_directed = ~np.isin(labels, COORDINATION)
-    slots = 2 * words * np.where(is_directed, np.arange(len(labels)), is_directed.argmin())
+    is_directed, slots = ~np.isin(labels, COORDINATION), _first_columns(words, labels)
     rows: list[np.ndarray] = []
     columns: list[np.ndarray] = []
 
@@ -64,6 +68,12 @@ def link_counts(
         if sum(map(len, rows)) > max(_PENDING_LINKS, total.nnz // 4):
             total = with_pending()
     return with_pending() if rows else total
+
+
+def head_counts(counts: sparse.csr_array, labels: Sequence[str]) -> Iterator[sparse.csr_array]:
+    """For each label of `link_counts`, how often each word (row) is the head of each other."""
+    words = counts.shape[0]
+    return (counts[:, first : first + words] for first in _first_columns(words, labels))
 
 
 def ppmi(counts: sparse.csr_array, smoothing: float = 0.75) -> sparse.csr_array:

@@ -6,6 +6,7 @@ Arrays have the axes (entity, unit) unless they say otherwise.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import jax
 import jax.numpy as jnp
@@ -28,16 +29,20 @@ class BlockEntities:
         """P(unit is on)."""
         return jax.nn.softmax(self._blocked(field), axis=1).reshape(field.shape)
 
-    def sample(self, key: Array, field: Array) -> Array:
-        """An exact sample, as zeros and ones."""
+    def log_partition(self, field: Array) -> Array:
+        """log Σ_x exp(h·x)."""
+        return jax.nn.logsumexp(self._blocked(field), axis=1).sum(axis=1)
+
+    def sample(self, key: Array, field: Array, count: int = 1) -> Array:
+        """An exact sample as zeros and ones, or the mean of `count` evenly spaced ones."""
         chances = jnp.unstack(self._blocked(self.marginals(field)), axis=1)
-        left = jax.random.uniform(key, chances[0].shape)
-        choice = jnp.zeros(left.shape, jnp.int32)
+        position = jax.random.uniform(key, chances[0].shape)
+        passed = [jnp.zeros_like(position)]
         for chance in chances[:-1]:
-            left -= chance
-            choice += left >= 0
-        chosen = choice[:, None, :] == jnp.arange(len(chances))[:, None]
-        return chosen.reshape(field.shape).astype(field.dtype)
+            position += count * chance
+            passed.append(jnp.minimum(jnp.floor(position), count))
+        passed.append(jnp.full_like(position, count))
+        return jnp.hstack([after - before for before, after in pairwise(passed)]) / count
 
     def active(self, entities: Array) -> Array:
         """The units that are on: (entity, C)."""
@@ -55,10 +60,10 @@ class GlobalEntities:
     dimensions: int
     cardinality: int
 
-    def _on_given_count(self, field: Array) -> Array:
-        """The forward pass: P(unit i is on | k + 1 of units 0..i are on), axes (i, k, entity).
+    def _forward(self, field: Array) -> tuple[Array, Array]:
+        """The last ratios, and P(unit i is on | k + 1 of units 0..i are on) as (i, k, entity).
 
-        It carries the ratios e[k + 1] / e[k] of elementary symmetric polynomials, which stay in
+        The ratios are e[k + 1] / e[k] of the elementary symmetric polynomials. They stay in
         range as logarithms would, at the price of a division rather than an exponential.
         """
         relative = field - lax.stop_gradient(field.max(axis=1, keepdims=True))
@@ -70,7 +75,7 @@ class GlobalEntities:
             below = ratios[:-1] / (ratios[:-1] + weight)
             return (ratios + weight) * jnp.concatenate([jnp.ones_like(weight)[None], below]), on
 
-        return lax.scan(add_unit, jnp.zeros((self.cardinality, len(field))), weights)[1]
+        return lax.scan(add_unit, jnp.zeros((self.cardinality, len(field))), weights)
 
     def marginals(self, field: Array) -> Array:
         """P(unit is on), by a backward pass over the distribution of the count still needed."""
@@ -81,10 +86,15 @@ class GlobalEntities:
             return needed - taken + moved, taken.sum(axis=0)
 
         start = jnp.zeros((self.cardinality, len(field))).at[-1].set(1)
-        return lax.scan(remove_unit, start, self._on_given_count(field), reverse=True)[1].T
+        return lax.scan(remove_unit, start, self._forward(field)[1], reverse=True)[1].T
 
-    def sample(self, key: Array, field: Array) -> Array:
-        """An exact sample, as zeros and ones."""
+    def log_partition(self, field: Array) -> Array:
+        """log Σ_x exp(h·x)."""
+        ratios = self._forward(field)[0]
+        return jnp.log(ratios).sum(axis=0) + self.cardinality * field.max(axis=1)
+
+    def sample(self, key: Array, field: Array, count: int = 1) -> Array:
+        """An exact sample as zeros and ones, or the mean of `count` of them."""
         entity = jnp.arange(len(field))
 
         def decide(needed: Array, step: tuple[Array, Array]) -> tuple[Array, Array]:
@@ -94,9 +104,10 @@ class GlobalEntities:
             taken = (needed > 0) & ((chance > 1 - 1e-6) | (uniform < chance))
             return needed - taken, taken
 
-        steps = (self._on_given_count(field), jax.random.uniform(key, field.T.shape))
-        start = jnp.full(len(field), self.cardinality)
-        return lax.scan(decide, start, steps, reverse=True)[1].T.astype(field.dtype)
+        uniforms = jax.random.uniform(key, (self.dimensions, count, len(field)))
+        start = jnp.full((count, len(field)), self.cardinality)
+        taken = lax.scan(decide, start, (self._forward(field)[1], uniforms), reverse=True)[1]
+        return taken.mean(axis=1, dtype=field.dtype).T
 
     def active(self, entities: Array) -> Array:
         """The units that are on: (entity, C)."""

@@ -9,7 +9,7 @@ from jax import Array, lax
 
 from funcsem.fds.entities import Entities
 from funcsem.fds.parameters import Predicates, Shared
-from funcsem.fds.semantics import Rivals, log_choice
+from funcsem.fds.semantics import Rivals, log_choice, rival_logits
 
 
 class Words(NamedTuple):
@@ -18,7 +18,7 @@ class Words(NamedTuple):
     table: Predicates
     rows: Array  # (chain,) rows of `table`
     denied: Array  # (chain,)
-    candidates: Predicates
+    candidates: Predicates  # (group, candidate); the groups are equal runs of chains
     rivals: Rivals
 
 
@@ -45,16 +45,18 @@ def resample_entities(
     contributes 1 − t_c(x). Returns the new units and each chain's acceptance rate.
     """
     weights, size = words.table.weights, space.dimensions
-    by_unit = words.candidates.weights.T
+    by_unit = words.candidates.weights.mT
+    group = jnp.arange(len(active)) // (len(active) // len(by_unit))
+    of_hidden = words.candidates._replace(weights=words.candidates.weights[..., size:])
 
     def sums_at(unit: Array) -> _Sums:
-        return _Sums(weights[words.rows, unit], by_unit[unit], shared.hidden[unit])
+        return _Sums(weights[words.rows, unit], by_unit[group, unit], shared.hidden[unit])
 
     def log_word(sums: _Sums) -> Array:
         hidden = jnp.tanh(sums.hidden)
         own = sums.own + (hidden * weights[:, size:][words.rows]).sum(axis=-1)
         own -= words.table.bias[words.rows]
-        others = sums.others + hidden @ by_unit[size:] - words.candidates.bias
+        others = sums.others + rival_logits(of_hidden, hidden)
         chosen = log_choice(own, others, words.rivals)
         return jnp.where(words.denied, jax.nn.log_sigmoid(-own), chosen)
 

@@ -25,7 +25,7 @@ def choice_frequencies(vocabulary: Vocabulary) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _effective_weights(weights: np.ndarray, settings: Mapping[str, Any]) -> np.ndarray:
+def effective_weights(weights: np.ndarray, settings: Mapping[str, Any]) -> np.ndarray:
     """Without the part of w that every entity meets alike, which acts as a bias."""
     size = settings["dimensions"]
     groups = settings["cardinality"] if settings["constraint"] == "block" else 1
@@ -59,7 +59,7 @@ class FdsModel(VectorModel):
         parameters: Parameters,
         settings: Mapping[str, Any],
     ) -> Self:
-        weights = _effective_weights(parameters.predicates.weights, settings)
+        weights = effective_weights(parameters.predicates.weights, settings)
         processing = SpaceSettings(**{name: settings[name] for name in SpaceSettings.model_fields})
         space = Space.build(weights, vocabulary.counts, processing)
         shape = {name: settings[name] for name in _SHAPE} | {"labels": list(labels)}

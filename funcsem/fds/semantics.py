@@ -10,7 +10,7 @@ from funcsem.fds.parameters import Predicates, Shared
 
 
 class Rivals(NamedTuple):
-    """The terms of Z(x) = Σ f_c t_c(x) for a batch: a node's own word, and shared candidates."""
+    """The terms of Z(x) = Σ f_c t_c(x) for a batch: a node's own word, and its candidates."""
 
     own_weight: Array  # (node,)
     weights: Array  # (node, candidate); zero where the candidate is the node's own word
@@ -29,6 +29,13 @@ def own_logits(predicates: Predicates, seen: Array) -> Array:
 def all_logits(predicates: Predicates, seen: Array) -> Array:
     """The logit of t_c(x) for every pair: (entity, predicate)."""
     return seen @ predicates.weights.T - predicates.bias
+
+
+def rival_logits(candidates: Predicates, seen: Array) -> Array:
+    """The logits (entity, candidate), where each equal run of entities has its own candidates."""
+    groups = len(candidates.bias)
+    runs = seen.reshape(groups, len(seen) // groups, seen.shape[1])
+    return jax.vmap(all_logits)(candidates, runs).reshape(len(seen), -1)
 
 
 def log_choice(own: Array, others: Array, rivals: Rivals) -> Array:

@@ -16,7 +16,7 @@ class Observed(NamedTuple):
     denied: Array  # (node,)
     head: Array
     dependent: Array
-    candidates: Array  # (candidate,) rows
+    candidates: Array  # (group, candidate) rows; the groups are equal runs of nodes
     rivals: Rivals
 
 

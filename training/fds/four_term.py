@@ -10,7 +10,7 @@ from jax import Array, lax
 from funcsem.fds.entities import Entities, dense
 from funcsem.fds.metropolis import Words, resample_entities
 from funcsem.fds.parameters import Parameters
-from funcsem.fds.semantics import Rivals, all_logits, features, log_choice, own_logits
+from funcsem.fds.semantics import Rivals, features, log_choice, own_logits, rival_logits
 from funcsem.fds.situations import coupling, sweep_triples, triple_harmony
 from training.fds.estimate import Chains, Estimate, Observed
 from training.fds.settings import FdsSettings
@@ -109,7 +109,7 @@ def estimate(
         second = triple_harmony(space, shared, negatives, _weighted_shapes(shapes, present))
         seen = features(shared, entities)
         own = own_logits(table.rows(observed.rows), seen)
-        others = all_logits(table.rows(observed.candidates), seen)
+        others = rival_logits(table.rows(observed.candidates), seen)
         logits = jnp.concatenate([own[:, None], others], axis=1)
         fixed = lax.stop_gradient(logits)
         shares = negative_shares(predicate_key, fixed, observed.rivals, settings.negatives)

@@ -12,7 +12,7 @@ from funcsem.fds.semantics import all_logits, exact_log_choice, features
 from funcsem.fds.situations import centred, link_fields
 from training.fds.batches import Batch
 
-SAMPLES = 8
+SAMPLES = 4
 
 
 @partial(jax.jit, static_argnames=("space", "sizes", "samples"))
@@ -28,17 +28,22 @@ def held_out_log_likelihood(
     """The mean over affirmed nodes of log P(word | neighbours' words), in nats.
 
     Neighbours' entities are sampled from their words, and the node's own from the RBM given
-    those. P(word | entity) is exact over the vocabulary, and is averaged over the samples.
+    those. P(word | entity) is exact over the vocabulary, and is averaged over the samples. The
+    node's entity is importance-sampled towards its word: plain samples would seldom fit it.
     """
     table, shared = parameters
-    word_field = sharpness * table.weights[batch.word, : space.dimensions]
+    weights = table.weights[batch.word, : space.dimensions]
 
     def one_sample(key: Array) -> Array:
         neighbour_key, own_key = jax.random.split(key)
-        senders = centred(space, space.sample(neighbour_key, word_field)) * ~batch.denied[:, None]
+        senders = centred(space, space.sample(neighbour_key, sharpness * weights))
+        senders *= ~batch.denied[:, None]
         field = link_fields(shared, senders, batch.head, batch.dependent, sizes)
-        seen = features(shared, space.sample(own_key, field))
-        return exact_log_choice(all_logits(table, seen), frequencies, batch.word)
+        entities = space.sample(own_key, field + weights)
+        tilt = space.log_partition(field + weights) - space.log_partition(field)
+        logits = all_logits(table, features(shared, entities))
+        chosen = exact_log_choice(logits, frequencies, batch.word)
+        return chosen + tilt - (weights * entities).sum(axis=1)
 
     scores = jax.lax.map(one_sample, jax.random.split(jax.random.key(0), samples))
     return (jax.nn.logsumexp(scores, axis=0) - jnp.log(samples)).mean(where=~batch.denied)

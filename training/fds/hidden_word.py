@@ -8,7 +8,7 @@ from jax import Array, lax
 
 from funcsem.fds.entities import Entities
 from funcsem.fds.parameters import Parameters
-from funcsem.fds.semantics import all_logits, features, log_choice, own_logits
+from funcsem.fds.semantics import features, log_choice, own_logits, rival_logits
 from funcsem.fds.situations import centred, link_fields
 from training.fds.estimate import Chains, Estimate, Observed
 from training.fds.settings import FdsSettings
@@ -27,14 +27,15 @@ def objective(
     own = table.rows(observed.rows)
     word_field = settings.sharpness * own.weights[:, : space.dimensions]
     neighbours = space.marginals(word_field)
-    if settings.sample_entities:  # straight through: the sample forwards, its mean backwards
-        neighbours += lax.stop_gradient(space.sample(key, word_field) - neighbours)
+    if settings.entity_samples:  # straight through: the samples forwards, their mean backwards
+        sampled = space.sample(key, word_field, settings.entity_samples)
+        neighbours += lax.stop_gradient(sampled - neighbours)
     # That a word is false of an entity says next to nothing about the entity.
     senders = centred(space, neighbours) * ~observed.denied[:, None]
     field = link_fields(shared, senders, observed.head, observed.dependent, sizes)
     seen = features(shared, space.marginals(field))
     logits = own_logits(own, seen)
-    others = all_logits(table.rows(observed.candidates), seen)
+    others = rival_logits(table.rows(observed.candidates), seen)
     chosen = log_choice(logits, others, observed.rivals)
     scores = jnp.where(observed.denied, jax.nn.log_sigmoid(-logits), chosen)
     return jnp.where(observed.present, scores, 0).sum()

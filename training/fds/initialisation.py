@@ -1,34 +1,19 @@
 """The state that training starts from."""
 
-from collections.abc import Iterable
 from math import ceil
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 
-from funcsem.counts import count_vectors, link_counts
 from funcsem.fds.entities import entity_space
 from funcsem.fds.parameters import Parameters, Predicates, Shared
-from funcsem.graphs.encoding import WordGraphs
-from funcsem.space import centred_rows, unit_rows
+from training.fds.directions import Directions
 from training.fds.estimate import Chains
 from training.fds.four_term import SHAPES
 from training.fds.optimiser import direction
 from training.fds.step import Plan, State
 
-
-def word_directions(plan: Plan, shards: Iterable[WordGraphs], labels: list[str]) -> np.ndarray:
-    """A unit vector for each word: random, or from the counts of its links."""
-    settings, words = plan.settings, plan.layout.padding
-    random = np.random.default_rng(settings.seed)
-    if settings.initialisation == "random":
-        return unit_rows(random.standard_normal((words, settings.dimensions), np.float32))
-    counts = link_counts(shards, words, labels)
-    vectors = count_vectors(counts, labels, settings.dimensions, settings.seed)
-    # A rotation keeps every cosine, and gives each unit an equal share of the variance.
-    rotation = np.linalg.qr(random.standard_normal((settings.dimensions,) * 2, np.float32))[0]
-    return centred_rows(vectors, counts.sum(axis=1)) @ rotation
+_PROBES = 256
 
 
 def _chains(plan: Plan, key: jax.Array, weights: jax.Array) -> Chains:
@@ -48,11 +33,12 @@ def _chains(plan: Plan, key: jax.Array, weights: jax.Array) -> Chains:
     return Chains(words, negatives.reshape(graphs, 3, -1))
 
 
-def initial_state(plan: Plan, key: jax.Array, directions: jax.Array, counts: jax.Array) -> State:
-    """The RBM starts uniform, and the biases start where words are chosen as often as seen."""
+def initial_state(plan: Plan, key: jax.Array, directions: Directions, counts: jax.Array) -> State:
+    """The biases start where words are chosen as often as seen."""
     settings, size = plan.settings, plan.settings.dimensions
     hidden_key, chain_key = jax.random.split(key)
-    weights = directions * settings.initial_scale * size**0.5
+    length = settings.initial_scale * size**0.5
+    weights = directions.words * length
     weights = jax.nn.relu(weights) if settings.non_negative else weights
     typical_sum = weights.mean(axis=1) * settings.cardinality
     # f_c has the count to the power 0.75, which leaves a quarter for the bias.
@@ -62,8 +48,14 @@ def initial_state(plan: Plan, key: jax.Array, directions: jax.Array, counts: jax
         jnp.pad(weights, ((0, 0), (0, settings.hidden))),
         settings.initial_bias + typical_sum + rarity,
     )
+    # To first order, a word's entity sends `sent` times its direction, and a field moves a mean
+    # entity by C / D times itself. Undoing both leaves the links' scores in the logits.
+    space = entity_space(settings.constraint, size, settings.cardinality)
+    entities = space.marginals(settings.sharpness * weights[:_PROBES])
+    sent = (entities * directions.words[:_PROBES]).sum(axis=1).mean()
+    links = directions.links * settings.initial_links * size / (sent * length * settings.cardinality)
     shared = Shared(
-        tuple(jnp.zeros((size, size)) for _ in plan.layout.sizes),
+        tuple(jax.nn.relu(links) if settings.non_negative else links),
         jnp.zeros(size),
         jax.random.normal(hidden_key, (size, settings.hidden)) / settings.cardinality**0.5,
     )

@@ -21,8 +21,9 @@ from funcsem.progress import notice, progress
 from training.fds.batches import Batch, BatchStream
 from training.fds.checkpoints import Checkpoints, stop_requests
 from training.fds.devices import data_mesh, from_first_process, in_any_process, replicate
+from training.fds.directions import Directions, start_directions
 from training.fds.held_out import held_out_log_likelihood
-from training.fds.initialisation import initial_state, word_directions
+from training.fds.initialisation import initial_state
 from training.fds.log import TrainingLog
 from training.fds.settings import FdsSettings
 from training.fds.step import Frequencies, Plan, State, train_step
@@ -66,7 +67,7 @@ class Run:
         """The last checkpoint, or else the initial state."""
         counts = self.encoded.vocabulary.counts.astype(np.float32)
         build = jax.jit(partial(initial_state, self.plan, self._start_key))
-        blank = np.zeros((len(counts), self.settings.dimensions), np.float32)
+        blank = Directions.blank(self.settings, len(counts), len(self.encoded.labels))
         if self.checkpoints.step is not None:
             notice(f"Resuming from step {self.checkpoints.step:,}")
             state = self.checkpoints.restore(jax.eval_shape(build, blank, counts))
@@ -75,7 +76,8 @@ class Run:
         else:
             with progress("Initialising FDS"):
                 shards = map(self.stream.training_shard, range(len(self.encoded.files)))
-                state = build(word_directions(self.plan, shards, self.encoded.labels), counts)
+                labels, kept = self.encoded.labels, self.stream.kept_share
+                state = build(start_directions(self.settings, shards, labels, kept), counts)
         return replicate(self.plan.mesh, from_first_process(state))
 
     def _evaluate(self, state: State) -> dict[str, float]:
@@ -118,8 +120,9 @@ class Run:
         plan, total, done = self.plan, self.stream.steps, int(state.step)
         # A word's share of a thinned stream is its share of the corpus times its chance to stay.
         shares = self._frequencies * self.stream.kept_share
-        shares /= shares.sum()
-        frequencies = Frequencies(shares.astype(np.float32), shares.cumsum().astype(np.float32))
+        seen = self.encoded.vocabulary.counts * self.stream.kept_share
+        shares, seen = ((part / part.sum()).astype(np.float32) for part in (shares, seen))
+        frequencies = Frequencies(shares, shares / seen)
         frequencies = replicate(plan.mesh, frequencies)
         batches = _prefetched(islice(self.stream, done, total))
         for step, batch in enumerate(batches, done + 1):

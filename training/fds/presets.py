@@ -15,7 +15,7 @@ def _fit(corpus: Corpus, settings: FdsSettings, job: Job) -> Model:
 
 FDS = Preset(_fit, FdsSettings())
 
-FDS_LARGE = FDS.changed({"dimensions": 1024, "cardinality": 256, "labels": 48, "epochs": 4})
+FDS_LARGE = FDS.changed({"dimensions": 1024, "cardinality": 128, "labels": 48, "epochs": 4})
 
 FDS_PAPER = FDS.changed(
     {
@@ -29,7 +29,11 @@ FDS_PAPER = FDS.changed(
         "sharpness": 1,
         "initial_scale": 1.0,
         "estimator": "four-term",
-        "candidates": 32,
+        "initial_bias": 6,
+        "initial_links": 0,
+        "learning_rate": 0.02,
+        "link_learning_rate": 0.02,
+        "candidates": 24,
         "batch_size": 3072,
         "centre": False,
         "csls": 0,

@@ -19,29 +19,30 @@ class FdsSettings(SpaceSettings):
 
     # Model
     dimensions: int = Field(512, ge=2, le=8192, description="D, the units of an entity")
-    cardinality: int = Field(128, ge=1, description="C, the units that are on")
+    cardinality: int = Field(64, ge=1, description="C, the units that are on")
     constraint: Literal["block", "global"] = "block"
     hidden: int = Field(0, ge=0, le=8192, description="Hidden units of the semantic functions")
     non_negative: bool = False
-    sharpness: float = Field(8.0, gt=0, description="γ in a word's entities, q(x) ∝ exp(γ w·x)")
+    sharpness: float = Field(2.0, gt=0, description="γ in a word's entities, q(x) ∝ exp(γ w·x)")
 
     # Start
     initialisation: Literal["counts", "random"] = "counts"
-    initial_scale: float = Field(0.15, gt=0, description="The spread of a predicate's weights")
-    initial_bias: float = 6.0
+    initial_scale: float = Field(0.25, gt=0, description="The spread of a predicate's weights")
+    initial_bias: float = 7.0
+    initial_links: float = Field(14.0, ge=0, description="From counts; 0 for a uniform RBM")
 
     # Estimator
     estimator: Literal["hidden-word", "four-term"] = "hidden-word"
-    candidates: int = Field(128, ge=1, description="Words drawn for each batch to estimate Z(x)")
-    sample_entities: bool = Field(True, description="hidden-word: sample neighbours, not average")
+    candidates: int = Field(96, ge=3, le=8192, description="The most words in an estimate of Z(x)")
+    entity_samples: int = Field(8, ge=0, le=64, description="hidden-word: 0 takes the exact mean")
     entity_steps: int = Field(10, ge=1, description="four-term: Metropolis-Hastings steps")
     negatives: int = Field(5, ge=1, description="four-term: negative predicates a node")
     graphs_per_negative: int = Field(8, ge=1, description="four-term: for each negative situation")
 
     # Optimiser
     optimiser: Literal["adagrad", "adam", "sgd"] = "adagrad"
-    learning_rate: float = Field(0.02, ge=0, description="For the semantic functions")
-    link_learning_rate: float = Field(0.02, ge=0, description="For the shared parameters")
+    learning_rate: float = Field(0.05, ge=0, description="For the semantic functions")
+    link_learning_rate: float = Field(0.005, ge=0, description="For the shared parameters")
     epochs: float = Field(1.0, ge=0)
     batch_size: int = Field(6144, ge=48, description="Nodes; less on a small corpus")
     checkpoint_steps: int = Field(1000, ge=1)
