@@ -72,7 +72,7 @@ def count_corpus(corpus: Corpus, settings: FoldsSettings, **where: Any) -> WordC
 
 
 def _tally(settings: FoldsSettings, shard: Shard) -> tuple[pl.DataFrame, tuple[int, int]]:
-    mentions = Mentions(shard, settings.shared_names)
+    mentions = Mentions(shard, settings.names_are_constants)
     tally = tally_tokens(shard) if settings.contexts == "surface" else mentions.tally()
     return tally, (mentions.sentences.height, mentions.stored.height)
 
@@ -82,7 +82,7 @@ def _count(lexicon: Index, settings: FoldsSettings, task: tuple[Shard, list[int]
     if settings.contexts == "surface":
         counts = Counts.without_pools(count_surface(shard, lexicon))
     else:
-        counts = count_world(Mentions(shard, settings.shared_names), lexicon, settings, first_node)
+        counts = count_world(Mentions(shard, settings.names_are_constants), lexicon, settings, first_node)
     sources = pl.col("affirmed_in", "denied_in")
     changes = [pl.when(sources == NO_SENTENCE).then(sources).otherwise(sources + first_sentence)]
     if not settings.imaginary:

@@ -96,7 +96,7 @@ def choose_symbols(tallies: Iterable[pl.DataFrame], settings: FoldsSettings) -> 
         & (pl.col("attested") > 0)
         & (pl.col("titled") | (pl.col("attested") >= _STRICTNESS * least))
     )
-    singles = _with_names_merged(tally.filter(is_single), settings.shared_names)
+    singles = _with_names_merged(tally.filter(is_single), settings.names_are_constants)
     singles = singles.filter(_count >= least)
     is_word = _pos.is_in([*CONTENT_TAGS, TOKEN_TAG]) & (
         pl.col("common") + _count / _STRICTNESS >= least

@@ -24,7 +24,7 @@ class Scoring(NamedTuple):
     """The settings that still matter once a model is trained."""
 
     weighted_angle: bool
-    smoothing: float
+    low_rank_score: bool
 
 
 class FoldsModel(Model):
@@ -61,17 +61,14 @@ class FoldsModel(Model):
         return self.complex_vectors.cosines(rows, columns, families(self.record.contexts))
 
     def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return self._smoothed(
-            lambda: self.complex_vectors.table(rows, columns, self._real_similarity),
-            lambda: self.space.matrix(rows, columns),
-        )
+        if self.scoring.low_rank_score:
+            return self.space.matrix(rows, columns)
+        return self.complex_vectors.table(rows, columns, self._real_similarity)
 
     def pair_similarities(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        units, hubness = self.space.units, self.space.hubness
-        return self._smoothed(
-            lambda: self._of_pairs(left, right, self._real_similarity),
-            lambda: np.vecdot(units[left], units[right]) - (hubness[left] + hubness[right]) / 2,
-        )
+        if self.scoring.low_rank_score:
+            return super().pair_similarities(left, right)
+        return self._of_pairs(left, right, self._real_similarity)
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
         """Ω(narrow, broad): the share of the narrow word's contexts that the broad one has."""
@@ -106,12 +103,6 @@ class FoldsModel(Model):
         blocks = [slice(s, s + _PAIRS_AT_ONCE) for s in range(0, len(left), _PAIRS_AT_ONCE)]
         measured = (measure(self.complex_vectors.pairs(left[b], right[b])) for b in blocks)
         return np.concatenate([np.empty(0), *measured])
-
-    def _smoothed(
-        self, exact: Callable[[], np.ndarray], low_rank: Callable[[], np.ndarray]
-    ) -> np.ndarray:
-        shares = ((1 - self.scoring.smoothing, exact), (self.scoring.smoothing, low_rank))
-        return np.sum([share * score() for share, score in shares if share], axis=0)
 
     def save(self, draft: Draft) -> None:
         for part in (self.vocabulary, self.complex_vectors, self.space, self.record):

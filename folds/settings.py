@@ -31,13 +31,12 @@ class FoldsSettings(SpaceSettings):
 
     # The model world.
     coreference: bool = Field(default=True, description="Merge the mentions of one entity")
-    universals: Literal["off", "document", "corpus"] = Field(
-        default="document", description="How far a universal reaches; off reads it as existential"
+    universals: Literal["off", "document", "taxonomy", "corpus"] = Field(
+        default="document",
+        description="How far a universal reaches. With taxonomy, only 'ducks are birds' and its "
+        "like reach the corpus",
     )
     shared_names: bool = Field(default=False, description="A name is one entity in all documents")
-    inherited: float = Field(
-        default=1, ge=0, le=1, description="Weight of an entity in a word that is only said of it"
-    )
 
     # Negative evidence.
     imaginary: bool = Field(default=True, description="Off counts a denial as an assertion")
@@ -57,9 +56,18 @@ class FoldsSettings(SpaceSettings):
 
     # The real-valued score.
     dimensions: int = Field(default=400, ge=1, le=4096, description="Of the low-rank vectors")
-    smoothing: float = Field(
-        default=1, ge=0, le=1, description="The low-rank vectors' share of the real score"
+    low_rank_score: bool = Field(
+        default=True, description="Score similarity by those vectors, and not by equation 1"
     )
     centre: bool = Field(default=True, description="Subtract the mean of the low-rank vectors")
     csls: int = Field(default=10, ge=0, description="Neighbours in the hubness correction")
     seed: int = Field(default=0, ge=0, description="Of the randomised SVD")
+
+    @property
+    def pools_universals(self) -> bool:
+        return self.universals in ("taxonomy", "corpus")
+
+    @property
+    def names_are_constants(self) -> bool:
+        """Whether a name stands for its bearer, and not for a word like any other."""
+        return self.shared_names or self.fillers == "entities"

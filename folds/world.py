@@ -43,7 +43,7 @@ def count_world(
     atoms = shard_atoms(mentions, nodes, lexicon, settings)
     applied = apply_universals(entity_tuples(atoms, nodes, settings), nodes)
     predicated = _predicated(applied, lexicon)
-    members = _members(predicated, applied, atoms, nodes, settings)
+    members = _members(predicated, applied, settings)
 
     tuples = _with_pools(applied, nodes, settings)
     columns = ("holder", "context", *COUNTS)
@@ -77,29 +77,14 @@ def _predicated(applied: Applied, lexicon: Index) -> pl.DataFrame:
     )
 
 
-def _members(
-    predicated: pl.DataFrame,
-    applied: Applied,
-    atoms: pl.DataFrame,
-    nodes: pl.DataFrame,
-    settings: FoldsSettings,
-) -> pl.DataFrame:
+def _members(predicated: pl.DataFrame, applied: Applied, settings: FoldsSettings) -> pl.DataFrame:
     """The entities that make up each word: those of which it is affirmed and never denied."""
     members = predicated.filter((_positive > 0) & (_negative == 0))
-    mentioned = atoms.filter(pl.col("content") & (pl.col("node") == pl.col("arg0")))
-    mentioned = mentioned.select(
-        entity=nodes["entity"].gather(mentioned["arg0"]),
-        word=pl.col("predicate").cast(pl.Int32),
-        share=pl.lit(1, pl.Float32),
-    )
-    members = members.join(mentioned.unique(), on=("entity", "word"), how="left")
-    members = members.select("entity", "word", _share.fill_null(settings.inherited))
+    members = members.select("entity", "word")
     if settings.mass == "entities":
-        everything = applied.bearers.select(pl.col("entity").unique()).with_columns(
-            word=pl.lit(EVERYTHING, pl.Int32), share=pl.lit(1, pl.Float32)
-        )
-        members = pl.concat([members, everything])
-    return members.filter(_share > 0)
+        entities = applied.bearers.select(pl.col("entity").unique())
+        members = pl.concat([members, entities.with_columns(word=pl.lit(EVERYTHING, pl.Int32))])
+    return members.with_columns(share=pl.lit(1, pl.Float32))
 
 
 def _name_pool(name: pl.Series) -> pl.Series:
@@ -114,10 +99,13 @@ def _with_pools(applied: Applied, nodes: pl.DataFrame, settings: FoldsSettings) 
         tuples = tuples.with_columns(
             pool=pl.when(~pl.col("universal") & ~is_local(pl.col("context"))).then(name)
         )
-    if settings.universals == "corpus":
+    if settings.pools_universals:
+        leaves = pl.col("closed")
+        if settings.universals == "taxonomy":
+            leaves &= _noun_of(pl.col("context")).is_not_null()
         nouns = applied.atomic.select("holder", noun=_noun_of(pl.col("trait")))
         tuples = tuples.join(nouns, on="holder", how="left")
-        tuples = tuples.with_columns(pool=pl.coalesce("pool", pl.when("closed").then("noun")))
+        tuples = tuples.with_columns(pool=pl.coalesce("pool", pl.when(leaves).then("noun")))
     return tuples
 
 
@@ -129,7 +117,7 @@ def _pool_shares(
     if settings.shared_names:
         name = _name_pool(nodes["name"].gather(members["entity"]))
         parts.append(members.select("word", holder=name, share="share").drop_nulls())
-    if settings.universals == "corpus":
+    if settings.pools_universals:
         satisfied = predicated.filter(_positive > 0).select(
             "entity", holder="word", degree=_positive / (_positive + _negative)
         )

@@ -48,7 +48,7 @@ def from_counts(counted: "WordCounts", settings: FoldsSettings) -> FoldsModel:
         counted.shard_starts,
     )
     space = low_rank(vectors, vocabulary.counts, settings)
-    scoring = Scoring(settings.weighted_angle, settings.smoothing)
+    scoring = Scoring(settings.weighted_angle, settings.low_rank_score)
     return FoldsModel(vocabulary, vectors, space, scoring, lambda: record)
 
 
@@ -63,17 +63,15 @@ FOLDS_PAPER = Preset(
         coordination=False,
         topics=False,
         supposed=0,
-        universals="corpus",
-        shared_names=True,
-        inherited=1,
+        # With "corpus", or with shared names, a few common nouns are every word's neighbours.
+        universals="taxonomy",
         contrasts=False,
         weighting="raw",
-        unit_length=False,
         mass="entities",
         weighted_angle=False,
         # The paper has no real vectors. These serve only the methods that need some.
         dimensions=100,
-        smoothing=0,
+        low_rank_score=False,
         centre=False,
         csls=0,
     ),

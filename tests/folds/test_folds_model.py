@@ -39,10 +39,10 @@ def test_summing_agrees_with_polars(rows):
     assert summed(tuples).equals(expected)
 
 
-@pytest.mark.parametrize("smoothing", [0, 0.5, 1])
-def test_pairs_and_tables_agree_and_are_symmetric(sample_model, smoothing):
+@pytest.mark.parametrize("low_rank", [False, True])
+def test_pairs_and_tables_agree_and_are_symmetric(sample_model, low_rank):
     model = funcsem.load(sample_model.stored.path)
-    model.scoring = model.scoring._replace(smoothing=smoothing)
+    model.scoring = model.scoring._replace(low_rank_score=low_rank)
     words = np.random.default_rng(0).integers(0, 200, 40)
     table = model.similarity_matrix(words, words)
     left, right = (grid.ravel() for grid in np.meshgrid(words, words, indexing="ij"))

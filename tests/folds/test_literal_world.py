@@ -97,7 +97,7 @@ def literal_estimate(similarities, values, n, floor):
 @pytest.mark.parametrize("universals", ["document", "corpus"])
 def test_similarities_agree_on_random_worlds(model_of, seed, universals):
     facts, rules = random_document(random.Random(seed))
-    model = model_of(formulae(facts, rules), universals=universals, shared_names=False)
+    model = model_of(formulae(facts, rules), universals=universals)
     words = model.vocabulary.find_all(WORDS)
     expected = literal_similarities(entity_vectors(facts, rules))
     assert model.complex_similarity(words, words) == approx(expected, abs=1e-5)

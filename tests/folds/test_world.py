@@ -84,13 +84,28 @@ def test_a_word_leaves_out_the_entities_of_which_it_is_ever_denied(model_of, cou
 
 @pytest.mark.parametrize(
     ("universals", "here", "elsewhere"),
-    [("off", None, None), ("document", 2, None), ("corpus", 2, 1)],
+    [("off", None, None), ("document", 2, None), ("taxonomy", 2, 1), ("corpus", 2, 1)],
 )
 def test_how_far_a_universal_reaches(model_of, counts, universals, here, elsewhere):
     first = [DOGS_BARK, "dog(rex) & old(rex)", "dog(fido) & old(fido)", "cat(tom) & old(tom)"]
     model = model_of(first, ["dog(spot) & young(spot)"], universals=universals)
     assert counts(model, "old").get("bark(#)") == here
     assert counts(model, "young").get("bark(#)") == elsewhere
+
+
+@pytest.mark.parametrize(("universals", "elsewhere"), [("taxonomy", None), ("corpus", 1)])
+def test_only_corpus_takes_a_relation_out_of_its_document(model_of, counts, universals, elsewhere):
+    rule = "all x.(dog(x) -> like(x, ann))"
+    model = model_of([rule], ["dog(spot) & young(spot)"], universals=universals)
+    assert counts(model, "young").get("like(#, ann)") == elsewhere
+
+
+def test_a_constant_is_a_whole_name_and_not_the_noun_of_its_spelling(model_of, counts):
+    cherry = "Don/Don/NNP/2/compound Cherry/Cherry/NNP/3/nsubj chased/chase/VBD/0/ROOT"
+    fruit = "The/the/DT/2/det cherry/cherry/NN/3/nsubj fell/fall/VBD/0/ROOT"
+    model = model_of([f"{cherry} a/a/DT/5/det fox/fox/NN/3/dobj"], [fruit])
+    assert "chase(don+cherry, #)" in counts(model, "fox")
+    assert counts(model, "cherry") == {"cherry(#)": 1, "fall(#)": 1}
 
 
 def test_a_universal_that_nothing_satisfies_gets_one_witness(model_of, counts):
