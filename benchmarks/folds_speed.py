@@ -1,8 +1,8 @@
 """Time FoLDS beside gensim's skip-gram, and print our Table 2 beside the published one.
 
-    python benchmarks/folds.py training CORPUS --out DIR [--models folds word2vec-2]
-    python benchmarks/folds.py queries MODEL...
-    python benchmarks/folds.py table MODEL... [--on mcrae]
+    python benchmarks/folds_speed.py training CORPUS --out DIR [--models folds word2vec-2]
+    python benchmarks/folds_speed.py queries MODEL...
+    python benchmarks/folds_speed.py table MODEL... [--on mcrae]
 
 `training` leaves each model in DIR. Memory is that of all processes together.
 """

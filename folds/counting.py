@@ -82,7 +82,9 @@ def _count(lexicon: Index, settings: FoldsSettings, task: tuple[Shard, list[int]
     if settings.contexts == "surface":
         counts = Counts.without_pools(count_surface(shard, lexicon))
     else:
-        counts = count_world(Mentions(shard, settings.names_are_constants), lexicon, settings, first_node)
+        counts = count_world(
+            Mentions(shard, settings.names_are_constants), lexicon, settings, first_node
+        )
     sources = pl.col("affirmed_in", "denied_in")
     changes = [pl.when(sources == NO_SENTENCE).then(sources).otherwise(sources + first_sentence)]
     if not settings.imaginary:

@@ -57,7 +57,16 @@ def test_links_pass_through_conjunctions_prepositions_and_pronouns(relations):
 
 def test_each_subject_gets_its_own_triple(relations):
     words = subject_verb_object(relations).words
-    assert words["lemma"].to_list() == "eat otter fish eat seal fish swim otter".split()
+    assert words["lemma"].to_list() == [
+        "eat",
+        "otter",
+        "fish",
+        "eat",
+        "seal",
+        "fish",
+        "swim",
+        "otter",
+    ]
     assert words["sentence"].to_list() == [0, 0, 0, 1, 1, 1, 2, 2]
 
 

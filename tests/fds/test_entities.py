@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from funcsem.fds.entities import BlockEntities, GlobalEntities, dense
 
@@ -22,10 +22,12 @@ def every_entity(space):
 
 @pytest.mark.parametrize("space", SPACES)
 @given(field=st.lists(st.floats(-12, 12), min_size=6, max_size=6))
-def test_marginals_equal_enumeration(space, field):
+def test_marginals_and_the_partition_function_equal_enumeration(space, field):
     entities = every_entity(space)
     found = jax.jit(space.marginals)(jnp.array([field]))[0]
     assert np.allclose(found, softmax(entities @ field) @ entities, atol=1e-5)
+    partition = jax.jit(space.log_partition)(jnp.array([field]))[0]
+    assert partition == pytest.approx(logsumexp(entities @ field), abs=1e-4)
 
 
 @pytest.mark.parametrize("space", SPACES)
@@ -37,6 +39,16 @@ def test_samples_follow_the_exact_distribution(space):
     exact = softmax(entities @ field)
     assert (samples.sum(axis=1) == space.cardinality).all()
     assert (np.abs(shares - exact) < 4 * np.sqrt(exact * (1 - exact) / draws)).all()
+
+
+@pytest.mark.parametrize("space", SPACES)
+def test_means_of_several_samples_are_unbiased(space):
+    field, draws = np.array([1.5, -1, 0, 0.3, 2, -0.5]), 5_000
+    entities = every_entity(space)
+    means = np.asarray(space.sample(jax.random.key(0), jnp.tile(field, (draws, 1)), 8))
+    assert np.allclose(means.sum(axis=1), space.cardinality)
+    error = means.mean(axis=0) - softmax(entities @ field) @ entities
+    assert (np.abs(error) < 4 * means.std(axis=0) / np.sqrt(draws)).all()
 
 
 @pytest.mark.parametrize("space", [BlockEntities(400, 20), GlobalEntities(400, 20)])

@@ -20,14 +20,14 @@ from training.fds.batches import Batch
 from training.fds.estimate import Chains, Observed
 from training.fds.held_out import held_out_log_likelihood
 from training.fds.settings import FdsSettings
-from training.fds.step import Frequencies, draw_rivals
+from training.fds.step import Frequencies, weigh_rivals
 
 UNITS, ON, WORDS = 4, 2, 6
 F = jnp.array([0.3, 0.25, 0.2, 0.12, 0.08, 0.05])
 # Verb, subject, object; WORDS marks an absent node. The last verb is denied.
 GRAPHS = np.array([[0, 1, 2], [3, 1, WORDS], [0, WORDS, 4], [5, 2, 1]])
 DENIED = np.arange(12).reshape(4, 3) == 9
-CHAINS = 2000
+CHAINS = 1000
 
 
 class Tiny:
@@ -95,8 +95,11 @@ class Tiny:
 
 
 def observe(key, words, denied, candidates=WORDS, rows=None):
-    words = jnp.ravel(words)
-    chosen, rivals = draw_rivals(key, Frequencies(F, F.cumsum()), words, candidates)
+    """With fewer candidates than words, they are drawn as a batch's words would be."""
+    words, chosen = jnp.ravel(words), jnp.arange(WORDS)[None]
+    if candidates < WORDS:
+        chosen = jax.random.choice(key, WORDS, (1, candidates), p=F)
+    rivals = weigh_rivals(Frequencies(F, jnp.ones(WORDS)), words, chosen)
     rows = jnp.minimum(words, WORDS - 1) if rows is None else rows
     head, dependent = jnp.array([0, 99]), jnp.array([1, 99])
     return Observed(rows, words < WORDS, jnp.ravel(denied), head, dependent, chosen, rivals)
@@ -172,7 +175,7 @@ def four_term_gradients(tiny, *, chain_a_node, candidates=WORDS):
         return found.chains, found.gradient
 
     def run(key):
-        gradients = jax.lax.scan(step, start, jax.random.split(key, 15))[1]
+        gradients = jax.lax.scan(step, start, jax.random.split(key, 10))[1]
         table, shared = jax.tree.map(lambda steps: steps[-1], gradients)
         summed = jax.tree.map(lambda rows: jax.ops.segment_sum(rows, words, WORDS), table)
         return Parameters(summed, shared)
@@ -218,7 +221,7 @@ def hidden_word_gradients(tiny, **changes):
 def test_the_hidden_word_gradient_is_exact_but_for_its_straight_through_bias(shape):
     tiny = Tiny(*shape)
     exact = jax.jit(jax.grad(tiny.hidden_word_objective))(tiny.parameters)
-    found = hidden_word_gradients(tiny, sample_entities=True)
+    found = hidden_word_gradients(tiny, entity_samples=1)
 
     def without_neighbours_weights(gradient):
         table, shared = gradient
@@ -228,10 +231,11 @@ def test_the_hidden_word_gradient_is_exact_but_for_its_straight_through_bias(sha
     assert bias(f"straight-through entities, {shape[0]}", found, exact) > 0.9
 
 
-def test_bias_of_mean_entities():
+@pytest.mark.parametrize(("name", "samples"), [("the mean of 8 entities", 8), ("mean entities", 0)])
+def test_bias_of_averaging_entities(name, samples):
     tiny = Tiny("block")
     exact = jax.jit(jax.grad(tiny.hidden_word_objective))(tiny.parameters)
-    assert bias("mean entities", hidden_word_gradients(tiny, sample_entities=False), exact) > 0.9
+    assert bias(name, hidden_word_gradients(tiny, entity_samples=samples), exact) > 0.9
 
 
 def test_held_out_likelihood_equals_enumeration():

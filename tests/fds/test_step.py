@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from funcsem.graphs.encoding import WordGraphs, encode_corpus
 from training.fds.batches import BatchStream, Layout, pack
 from training.fds.devices import data_mesh
+from training.fds.directions import Directions
 from training.fds.initialisation import initial_state
 from training.fds.optimiser import ascend, direction, gather, scatter
 from training.fds.step import Frequencies, Plan, train_step
@@ -40,7 +41,9 @@ def traced_step(preset, words, changes=()):
     settings = find_preset(preset).changed(dict(changes)).settings
     plan = Plan(settings, Layout(96, (32, 32), words), data_mesh())
     vector, key = jax.ShapeDtypeStruct((words,), np.float32), jax.random.key(0)
-    directions = jax.ShapeDtypeStruct((words, settings.dimensions), np.float32)
+    size = settings.dimensions
+    shapes = (words, size), (2, size, size)
+    directions = Directions(*(jax.ShapeDtypeStruct(shape, np.float32) for shape in shapes))
     state = jax.eval_shape(lambda *a: initial_state(plan, key, *a), directions, vector)
     one = np.zeros(1, np.int32)
     graphs = WordGraphs(one, one > 0, one, one, one, one)
@@ -65,7 +68,7 @@ def test_the_step_needs_no_room_that_grows_with_the_vocabulary():
     "changes",
     [
         {"constraint": "global", "non_negative": True, "optimiser": "adam"},
-        {"hidden": 16, "sample_entities": False, "optimiser": "sgd"},
+        {"hidden": 16, "entity_samples": 0, "optimiser": "sgd"},
         {"graphs": "svo", "estimator": "four-term", "hidden": 16},
     ],
 )
@@ -88,7 +91,9 @@ def test_packing_keeps_every_link_that_fits(links):
     graphs = WordGraphs(nodes, nodes < 0, nodes * 0, *np.array(links).T)
     batch = jax.tree.map(lambda part: part[0], pack(graphs, nodes[::-1], layout))
     by_label = [[link for link in links if link[1] == label] for label in range(3)]
-    fitting = [link for run, size in zip(by_label, layout.sizes, strict=True) for link in run[:size]]
+    fitting = [
+        link for run, size in zip(by_label, layout.sizes, strict=True) for link in run[:size]
+    ]
     assert links_of(batch, layout) == fitting
 
 
@@ -98,7 +103,9 @@ def test_an_epoch_has_nearly_every_training_link_and_no_held_out_one(preset, cor
     encoded = encode_corpus(corpus, tmp_path, min_count=2, graphs=settings.graphs, max_labels=4)
     stream = BatchStream(encoded, settings, devices=1)
     whole = WordGraphs.joined(list(encoded))
-    every = Counter(zip(whole.word[whole.head], whole.label, whole.word[whole.dependent], strict=True))
+    every = Counter(
+        zip(whole.word[whole.head], whole.label, whole.word[whole.dependent], strict=True)
+    )
     held_out = Counter(links_of(*stream.held_out()))
     batches = islice(stream, stream.steps)
     seen = Counter(link for batch in batches for link in links_of(batch, stream.layout))

@@ -80,7 +80,9 @@ def test_a_stopped_run_resumes_to_the_same_model(
         train("fds", corpus, tmp_path / "model", small)
     assert_equal(train("fds", corpus, tmp_path / "model", small), model)
     assert steps == list(range(len(steps))), "no step is repeated or left out"
-    logged = [[line["step"] for line in read_log(f)] for f in (tmp_path / "model", model.stored.path)]
+    logged = [
+        [line["step"] for line in read_log(f)] for f in (tmp_path / "model", model.stored.path)
+    ]
     assert logged[0] == logged[1]
 
 

@@ -53,7 +53,9 @@ def initial_state(plan: Plan, key: jax.Array, directions: Directions, counts: ja
     space = entity_space(settings.constraint, size, settings.cardinality)
     entities = space.marginals(settings.sharpness * weights[:_PROBES])
     sent = (entities * directions.words[:_PROBES]).sum(axis=1).mean()
-    links = directions.links * settings.initial_links * size / (sent * length * settings.cardinality)
+    links = (
+        directions.links * settings.initial_links * size / (sent * length * settings.cardinality)
+    )
     shared = Shared(
         tuple(jax.nn.relu(links) if settings.non_negative else links),
         jnp.zeros(size),
