@@ -16,16 +16,17 @@ from funcsem.graphs.encoding import OTHER_LABEL
 from funcsem.model import Situation
 from funcsem.vocabulary import UNKNOWN
 
-_IDENTITY = "be"
+# Where a word's kinds stand: "a sparrow is a ?" and "? such as sparrows".
+_KIND_LINKS = ((1, "be", 0), (0, "such+as", 1))
+# Little of an object reaches the subject through its verb, so a word in context also hears from
+# words further off, through the mean of all links, with this weight. It was chosen on relpron-dev.
+_INDIRECT = 3.0
 _COMMON_WORDS = 4096
 
 _Links = tuple[tuple[int, str, int], ...]
 
 
 class Inference:
-    word_weight = 1.0
-    context_weight = 1.0
-
     def __init__(
         self,
         parameters: Parameters,
@@ -42,6 +43,8 @@ class Inference:
         self.space = entity_space(constraint, dimensions, cardinality)
         self.sharpness = sharpness
         self.matrices = dict(zip(labels, self.shared.links, strict=True))
+        mean = np.mean(self.shared.links, axis=0)
+        self._any_link = (mean + mean.T) / 2
 
     def _matrix(self, label: str) -> np.ndarray:
         """A label that training never saw says nothing, unless rare labels shared a matrix."""
@@ -52,25 +55,33 @@ class Inference:
         field = self.sharpness * self.table.weights[words, : self.space.dimensions]
         return field * (words != UNKNOWN)[:, None]
 
-    def _field(self, words: np.ndarray, links: _Links, node: int, own: float = 1.0) -> Array:
+    def _sent(self, field: Array | np.ndarray) -> Array:
+        return centred(self.space, self.space.marginals(jnp.asarray(field)))
+
+    def _field(self, words: np.ndarray, links: _Links, node: int) -> Array:
         """The field on `node` from its word and, recursively, from everything beyond it."""
-        field = jnp.asarray(own * self._word_field(words[:, node]))
+        field = jnp.asarray(self._word_field(words[:, node]))
         for place, (head, label, dependent) in enumerate(links):
             if node in (head, dependent):
                 beyond = links[:place] + links[place + 1 :]
-                other = self.space.marginals(self._field(words, beyond, head + dependent - node))
+                sent = self._sent(self._field(words, beyond, head + dependent - node))
                 matrix = self._matrix(label)
-                field += (
-                    self.context_weight
-                    * centred(self.space, other)
-                    @ (matrix if node == dependent else matrix.T)
-                )
+                field += sent @ (matrix if node == dependent else matrix.T)
         return field
 
     def _features(self, words: np.ndarray, links: _Links, focus: int) -> Array:
         """What the semantic functions see of the focus's mean entity, for each row of `words`."""
-        field = self._field(words, links, focus, self.word_weight) + self.shared.unit_bias
-        return features(self.shared, self.space.marginals(field))
+        field = self._field(words, links, focus)
+        pairs = [{head, dependent} for head, _, dependent in links]
+        for node in set().union(*pairs) - {focus}:
+            if {node, focus} not in pairs:
+                sent = self._sent(self._word_field(words[:, node]))
+                both_known = (words[:, [node, focus]] != UNKNOWN).all(axis=1, keepdims=True)
+                field += _INDIRECT * both_known * (sent @ self._any_link)
+        return self._seen(field)
+
+    def _seen(self, field: Array) -> Array:
+        return features(self.shared, self.space.marginals(field + self.shared.unit_bias))
 
     def _features_of(self, situations: Sequence[Situation]) -> np.ndarray:
         by_shape = defaultdict(list)
@@ -85,15 +96,16 @@ class Inference:
     def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
         return _probability(all_logits(self.table.rows(words), self._features_of(situations)))
 
-    def what_it_is(self, word: int) -> Situation:
-        """The far end of a copula from `word`, or its own entity if there is no such link."""
-        if _IDENTITY in self.matrices:
-            return Situation((word, UNKNOWN), ((0, _IDENTITY, 1),), 1)
-        return Situation((word,), (), 0)
+    def _features_of_kinds(self, words: np.ndarray) -> Array:
+        """The entity in the slot of each word's kinds, or its own if no link has such a slot."""
+        slots = np.stack([np.full_like(words, UNKNOWN), words], axis=1)
+        fields = [self._field(slots, (k,), 0) for k in _KIND_LINKS if k[1] in self.matrices]
+        return self._seen(jnp.stack(fields or [self._word_field(words)]).mean(axis=0))
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
-        seen = self._features_of([self.what_it_is(word) for word in narrow])
-        return _probability(own_logits(self.table.rows(broad), seen))
+        distinct, places = np.unique(narrow, return_inverse=True)
+        seen = np.asarray(self._features_of_kinds(distinct))[places]
+        return np.where(narrow == broad, 1, _probability(own_logits(self.table.rows(broad), seen)))
 
     def log_choices(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
         """log P(word | the focus's mean entity), with Z(x) over the commonest words."""

@@ -77,7 +77,10 @@ def resample_entities(
         )
         return state, accepted
 
-    sums = jax.tree.map(lambda parts: parts.sum(axis=0), jax.vmap(sums_at)(active.T))
+    def add(sums: _Sums, unit: Array) -> tuple[_Sums, None]:
+        return jax.tree.map(jnp.add, sums, sums_at(unit)), None
+
+    sums = lax.scan(add, sums_at(active[:, 0]), active.T[1:])[0]
     uniforms = jax.random.uniform(key, (steps, 3, len(active)))
     (active, _, _), accepted = lax.scan(swap, (active, sums, log_word(sums)), uniforms)
     return active, accepted.mean(axis=0)

@@ -79,22 +79,32 @@ def _situation(model: Model, context: str) -> Situation | int:
     return parse_context(model, context)
 
 
+def _truths(model: FdsModel, asked: Situation | int, words: np.ndarray) -> np.ndarray:
+    if isinstance(asked, Situation):
+        return model.truth_in_context([asked], words)[0]
+    return model.entailment(np.full(len(words), asked), words)
+
+
 def truth(model: Model, context: str, predicates: list[str]) -> list[tuple[str, float]]:
     """The probability that each predicate is true of a word, or of a context's focus."""
     fds, asked = _require_fds(model), _situation(model, context)
-    is_verb = isinstance(asked, Situation) and asked.focus == 1
-    words = np.array([_index(model, word, "v" if is_verb else "n") for word in predicates])
-    if isinstance(asked, Situation):
-        values = fds.truth_in_context([asked], words)[0]
-    else:
-        values = fds.entailment(np.full(len(words), asked), words)
+    words = np.array([_index(model, word, _tag(asked)) for word in predicates], int)
+    values = _truths(fds, asked, words)
     return [(model.vocabulary[w], float(v)) for w, v in zip(words, values, strict=True)]
 
 
 def likeliest(model: Model, context: str, topn: int = 10) -> list[tuple[str, float]]:
-    """The likeliest words for a context's focus, or for what a single word is said to be."""
+    """The likeliest fillers of an empty slot, or else the words that are most surely true."""
     fds, asked = _require_fds(model), _situation(model, context)
-    if not isinstance(asked, Situation):
-        asked = fds.inference.what_it_is(asked)
-    choices = np.exp(fds.inference.log_choices([asked], np.arange(len(model.vocabulary)))[0])
-    return model.best(choices / choices.sum(), topn, without=asked.words)
+    words = np.arange(len(model.vocabulary))
+    if isinstance(asked, Situation) and asked.words[asked.focus] == UNKNOWN:
+        choices = np.exp(fds.inference.log_choices([asked], words)[0])
+        scores = choices / choices.sum()
+    else:
+        scores = _truths(fds, asked, words)
+    scores = np.where(np.array(model.vocabulary.tags) == _tag(asked), scores, np.nan)
+    return model.best(scores, topn, asked.words if isinstance(asked, Situation) else [asked])
+
+
+def _tag(asked: Situation | int) -> str:
+    return "v" if isinstance(asked, Situation) and asked.focus == 1 else "n"

@@ -1,3 +1,4 @@
+from functools import cache
 from itertools import combinations
 
 import jax
@@ -11,6 +12,7 @@ from scipy.special import logsumexp, softmax
 from funcsem.fds.entities import BlockEntities, GlobalEntities, dense
 
 SPACES = [BlockEntities(6, 2), GlobalEntities(6, 2), GlobalEntities(6, 4)]
+compiled = cache(jax.jit)
 
 
 def every_entity(space):
@@ -24,9 +26,9 @@ def every_entity(space):
 @given(field=st.lists(st.floats(-12, 12), min_size=6, max_size=6))
 def test_marginals_and_the_partition_function_equal_enumeration(space, field):
     entities = every_entity(space)
-    found = jax.jit(space.marginals)(jnp.array([field]))[0]
+    found = compiled(space.marginals)(jnp.array([field]))[0]
     assert np.allclose(found, softmax(entities @ field) @ entities, atol=1e-5)
-    partition = jax.jit(space.log_partition)(jnp.array([field]))[0]
+    partition = compiled(space.log_partition)(jnp.array([field]))[0]
     assert partition == pytest.approx(logsumexp(entities @ field), abs=1e-4)
 
 

@@ -70,9 +70,9 @@ def test_training_recovers_a_planted_model(estimator, tmp_path):
         initial_scale=0.5,
         initial_bias=1,
         sharpness=2,
-        learning_rate=0.5,
-        link_learning_rate=0.5,
-        epochs=8,
+        learning_rate=0.3,
+        link_learning_rate=0.3,
+        epochs=30 if estimator == "four-term" else 10,
         batch_size=384,
         csls=0,
     )

@@ -34,7 +34,7 @@ FDS_PAPER = FDS.changed(
         "learning_rate": 0.02,
         "link_learning_rate": 0.02,
         "candidates": 24,
-        "batch_size": 3072,
+        "batch_size": 1536,
         "centre": False,
         "csls": 0,
     }
