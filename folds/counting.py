@@ -82,14 +82,15 @@ def _count(lexicon: Index, settings: FoldsSettings, task: tuple[Shard, list[int]
     if settings.contexts == "surface":
         counts = Counts.without_pools(count_surface(shard, lexicon))
     else:
-        counts = count_world(
-            Mentions(shard, settings.names_are_constants), lexicon, settings, first_node
-        )
+        mentions = Mentions(shard, settings.names_are_constants)
+        counts = count_world(mentions, lexicon, settings, first_node)
     sources = pl.col("affirmed_in", "denied_in")
     changes = [pl.when(sources == NO_SENTENCE).then(sources).otherwise(sources + first_sentence)]
     if not settings.imaginary:
         changes += [_positive + _negative, _negative * 0]
-    return Counts(*(tuples.with_columns(changes) for tuples in counts[:2]), counts.shares)
+    return Counts(
+        counts.words.with_columns(changes), counts.pooled.with_columns(changes), counts.shares
+    )
 
 
 class _Sums:

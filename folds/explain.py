@@ -77,7 +77,8 @@ class Explainer:
         self._texts: dict[int, pl.Series] = {}
 
     def similarity(self, left: str, right: str, top: int = 5) -> Explanation:
-        return self.of_words(*map(self.model.vocabulary.require, (left, right)), top=top)
+        x, y = map(self.model.vocabulary.require, (left, right))
+        return self.of_words(x, y, top)
 
     def of_words(self, x: int, y: int, top: int = 5) -> Explanation:
         """`similarity`, for two indices of the vocabulary."""

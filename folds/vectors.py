@@ -51,7 +51,7 @@ class Shared:
         truths = equations.truth(self.x), equations.truth(self.y)
         if weighted:
             # Most contexts of a common word are denied now and then, which opposes nothing.
-            implied = equations.implication(*(np.float32(truth >= 0.5) for truth in truths))
+            implied = equations.implication(*((t >= 0.5).astype(np.float32) for t in truths))
             sums = equations.weighted_agreement(implied, self.common_mass(), self.total)
         else:
             sums = equations.agreement(equations.implication(*truths), self.importance, self.total)

@@ -14,8 +14,10 @@ _BLOCK = 2048
 
 
 class SpaceSettings(Settings):
-    centre: bool = Field(False, description="Subtract the mean of the unit vectors")
-    csls: int = Field(0, ge=0, description="Neighbours in the hubness correction; 0 for none")
+    centre: bool = Field(default=False, description="Subtract the mean of the unit vectors")
+    csls: int = Field(
+        default=0, ge=0, description="Neighbours in the hubness correction; 0 for none"
+    )
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

@@ -50,7 +50,8 @@ class NormsBenchmark:
 
     def _with_peers(self, view: View, spelling: str, peers: Sequence[Model]) -> list[Outcome]:
         """Draw also on the first peer of each other kind that can be asked about links."""
-        witnesses = {p.kind: p for p in reversed(peers) if isinstance(p, HasLinkEvidence)}
+        able: list[Model] = [peer for peer in peers if isinstance(peer, HasLinkEvidence)]
+        witnesses = {peer.kind: peer for peer in reversed(able)}
         witnesses[view.model.kind] = view.model
         team = tuple(witnesses[kind] for kind in sorted(witnesses, reverse=True))
         # The next model to be scored is often this team's other member.

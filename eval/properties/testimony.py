@@ -1,6 +1,7 @@
 """What the models say of each concept and each feature's name. Nothing here reads a value."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -60,6 +61,12 @@ class _Answers:
         return np.array([row.max(axis=0, initial=0) + row.min(axis=0, initial=0) for row in rows]).T
 
 
+def _closeness(
+    measure: Callable[..., np.ndarray], concepts: np.ndarray, words: list[int]
+) -> np.ndarray:
+    return measure(concepts, np.array(words))
+
+
 def _signals(view: View, names: Sequence[str]) -> Iterator[np.ndarray]:
     """Each is a matrix of the covered concepts by the features."""
     model, concepts = view.model, view.words
@@ -76,7 +83,7 @@ def _signals(view: View, names: Sequence[str]) -> Iterator[np.ndarray]:
     if isinstance(model, HasComplexSimilarity):
         measures.append(model.complex_cosines)
     for measure in measures:
-        closeness = _Answers(lambda asked, f=measure: f(concepts, np.array(asked)), words)
+        closeness = _Answers(partial(_closeness, measure, concepts), words)
         yield closeness.mean(words)
         yield from _and_standardised(closeness.mean(rarest))
     if isinstance(model, HasLinkEvidence):

@@ -83,7 +83,7 @@ class Inference:
     def _seen(self, field: Array) -> Array:
         return features(self.shared, self.space.marginals(field + self.shared.unit_bias))
 
-    def _features_of(self, situations: Sequence[Situation]) -> np.ndarray:
+    def _features_of(self, situations: Sequence[Situation]) -> Array:
         by_shape = defaultdict(list)
         for row, situation in enumerate(situations):
             by_shape[len(situation.words), situation.links, situation.focus].append(row)
@@ -91,7 +91,7 @@ class Inference:
         for (_, links, focus), rows in by_shape.items():
             words = np.array([situations[row].words for row in rows])
             seen[rows] = self._features(words, links, focus)
-        return seen
+        return jnp.asarray(seen)
 
     def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
         return _probability(all_logits(self.table.rows(words), self._features_of(situations)))
@@ -104,7 +104,7 @@ class Inference:
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
         distinct, places = np.unique(narrow, return_inverse=True)
-        seen = np.asarray(self._features_of_kinds(distinct))[places]
+        seen = self._features_of_kinds(distinct)[places]
         return np.where(narrow == broad, 1, _probability(own_logits(self.table.rows(broad), seen)))
 
     def log_choices(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:

@@ -25,6 +25,8 @@ _lemma, _pos, _sense = pl.col("lemma"), pl.col("pos"), pl.col("sense")
 _is_name = (_pos == "") & _lemma.is_in(_NAMES) & (pl.col("constant") != "")
 _is_copula = (_lemma == "be") & (_pos == "v")
 _is_modal = (_pos == "v") & (_sense == "modal")
+# The ERG makes an adverb of a prefix (un-, re-), and a verb of a colon.
+_is_affix = _lemma.str.ends_with("-") | ((_lemma == "colon") & (_pos == "v"))
 _is_conjunction = (_pos == "c") | (_lemma == "implicit_conj")
 
 
@@ -36,7 +38,7 @@ class Relations(NamedTuple):
 def content_words(nodes: pl.DataFrame) -> pl.DataFrame:
     """Nouns, verbs and adjectives. A name is a noun; a resolved pronoun is its antecedent."""
     spelling = pl.col("constant").str.to_lowercase().str.replace_all(r"[\s_]+", "+")
-    is_word = _pos.is_in(CONTENT_TAGS) & ~_is_copula & ~_is_modal
+    is_word = _pos.is_in(CONTENT_TAGS) & ~_is_copula & ~_is_modal & ~_is_affix
     own = nodes.select(
         lemma=pl.when(_is_name).then(spelling).when(is_word).then(_lemma),
         pos=pl.when(_is_name).then(pl.lit("n")).otherwise(_pos),

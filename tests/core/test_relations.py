@@ -5,7 +5,7 @@ from funcsem.graphs.corpus import ShardBuilder
 from funcsem.graphs.encoding import WordGraphs
 from funcsem.graphs.fact import Fact, Reading
 from funcsem.graphs.graph import Document, Graph, Link, Node, Sentence
-from funcsem.graphs.relations import relate, subject_verb_object
+from funcsem.graphs.relations import content_words, relate, subject_verb_object
 
 # "Otters and seals do not eat fish in Wales. They swim."
 NODES = [
@@ -84,3 +84,11 @@ def test_keeping_nodes_drops_those_left_alone():
     assert kept.word.tolist() == [7, 8, 7, 8]
     assert kept.graph.tolist() == [1, 1, 3, 3]
     assert (kept.head.tolist(), kept.dependent.tolist()) == ([0, 2], [1, 3])
+
+
+def test_the_ergs_prefixes_and_colons_are_not_words():
+    nodes = [Node("re-", "a"), Node("open", "v"), Node("colon", "v"), Node("colon", "n")]
+    builder = ShardBuilder()
+    builder.add(Document([sentence(nodes, [])]), [Reading([], {})], {})
+    words = content_words(builder.tables()["nodes"])
+    assert words.select("lemma", "pos").rows() == [("open", "v"), ("colon", "n")]

@@ -11,11 +11,13 @@ from training.preset import Job
 
 
 class PpmiSvdSettings(SpaceSettings):
-    dimensions: int = Field(600, ge=1, le=10_000)
-    smoothing: float = Field(0.75, gt=0, le=1, description="The power of context counts in PMI")
-    power: float = Field(0.5, ge=0, le=2, description="The power of the singular values")
-    min_count: int = Field(5, ge=1)
-    seed: int = Field(0, ge=0)
+    dimensions: int = Field(default=600, ge=1, le=10_000)
+    smoothing: float = Field(
+        default=0.75, gt=0, le=1, description="The power of context counts in PMI"
+    )
+    power: float = Field(default=0.5, ge=0, le=2, description="The power of the singular values")
+    min_count: int = Field(default=5, ge=1)
+    seed: int = Field(default=0, ge=0)
 
 
 def fit(corpus: Corpus, settings: PpmiSvdSettings, job: Job) -> VectorModel:

@@ -26,14 +26,20 @@ _TOKENS_PER_THREAD = 500_000
 
 
 class SkipGramSettings(SpaceSettings):
-    dimensions: int = Field(300, ge=1, le=10_000)
-    window: int = Field(2, ge=1, le=1000, description="Words on each side, within the sentence")
-    epochs: int = Field(5, ge=1)
-    negatives: int = Field(5, ge=1, le=1000)
-    subsample: float = Field(1e-3, ge=0, lt=1, description="Words past this share are thinned")
-    min_count: int = Field(5, ge=1)
-    active: int = Field(0, ge=0, description="Keep this many positive weights a word; 0 for dense")
-    seed: int = Field(0, ge=0, lt=2**32)
+    dimensions: int = Field(default=300, ge=1, le=10_000)
+    window: int = Field(
+        default=2, ge=1, le=1000, description="Words on each side, within the sentence"
+    )
+    epochs: int = Field(default=5, ge=1)
+    negatives: int = Field(default=5, ge=1, le=1000)
+    subsample: float = Field(
+        default=1e-3, ge=0, lt=1, description="Words past this share are thinned"
+    )
+    min_count: int = Field(default=5, ge=1)
+    active: int = Field(
+        default=0, ge=0, description="Keep this many positive weights a word; 0 for dense"
+    )
+    seed: int = Field(default=0, ge=0, lt=2**32)
 
 
 def sparsify(vectors: np.ndarray, active: int) -> None:

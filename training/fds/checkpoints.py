@@ -69,7 +69,9 @@ class Checkpoints:
         if not np.array_equal(_checksums(arrays), checksums):
             raise damaged
         stored = iter(arrays)
-        return structure.unflatten([next(stored) if leaf.size else leaf for leaf in empty])
+        return jax.tree.unflatten(
+            structure, [next(stored) if leaf.size else leaf for leaf in empty]
+        )
 
 
 @contextmanager

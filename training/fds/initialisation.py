@@ -65,6 +65,6 @@ def initial_state(plan: Plan, key: jax.Array, directions: Directions, counts: ja
     return State(
         jnp.zeros((), jnp.int32),
         Parameters(table, shared),
-        Parameters(optimiser.init(table), optimiser.init(shared)),  # type: ignore[arg-type]
+        Parameters(optimiser.init(table), optimiser.init(shared)),
         _chains(plan, chain_key, weights),
     )
