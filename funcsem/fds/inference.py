@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from scipy.special import expit, log_expit
 
-from funcsem.fds.entities import entity_space
-from funcsem.fds.parameters import Parameters
+from funcsem.fds.entities import Entities, entity_space
+from funcsem.fds.parameters import Array, Parameters
 from funcsem.fds.semantics import all_logits, features, own_logits
 from funcsem.fds.situations import centred
 from funcsem.graphs.encoding import OTHER_LABEL
@@ -22,6 +22,7 @@ _KIND_LINKS = ((1, "be", 0), (0, "such+as", 1))
 # words further off, through the mean of all links, with this weight. It was chosen on relpron-dev.
 _INDIRECT = 3.0
 _COMMON_WORDS = 4096
+_BLOCK = 32
 
 _Links = tuple[tuple[int, str, int], ...]
 
@@ -39,7 +40,7 @@ class Inference:
         labels: list[str],
     ) -> None:
         self.table, self.shared = parameters
-        self.frequencies = frequencies
+        self.frequencies = frequencies.astype(np.float32)
         self.space = entity_space(constraint, dimensions, cardinality)
         self.sharpness = sharpness
         self.matrices = dict(zip(labels, self.shared.links, strict=True))
@@ -55,12 +56,23 @@ class Inference:
         field = self.sharpness * self.table.weights[words, : self.space.dimensions]
         return field * (words != UNKNOWN)[:, None]
 
-    def _sent(self, field: Array | np.ndarray) -> Array:
-        return centred(self.space, self.space.marginals(jnp.asarray(field)))
+    def _means(self, fields: np.ndarray) -> np.ndarray:
+        """Mean entities, in blocks of one size, so that there is one thing to compile."""
+        padded = np.pad(fields, ((0, -len(fields) % _BLOCK), (0, 0)))
+        blocks = padded.reshape(-1, _BLOCK, self.space.dimensions)
+        means = np.array([_marginals(self.space, block) for block in blocks], np.float32)
+        return means.reshape(padded.shape)[: len(fields)]
 
-    def _field(self, words: np.ndarray, links: _Links, node: int) -> Array:
+    def _sent(self, fields: np.ndarray) -> np.ndarray:
+        return centred(self.space, self._means(fields))
+
+    def _seen(self, fields: np.ndarray) -> np.ndarray:
+        """What the semantic functions see of the mean entity under each field."""
+        return np.asarray(features(self.shared, self._means(fields + self.shared.unit_bias)))
+
+    def _field(self, words: np.ndarray, links: _Links, node: int) -> np.ndarray:
         """The field on `node` from its word and, recursively, from everything beyond it."""
-        field = jnp.asarray(self._word_field(words[:, node]))
+        field = self._word_field(words[:, node])
         for place, (head, label, dependent) in enumerate(links):
             if node in (head, dependent):
                 beyond = links[:place] + links[place + 1 :]
@@ -69,8 +81,7 @@ class Inference:
                 field += sent @ (matrix if node == dependent else matrix.T)
         return field
 
-    def _features(self, words: np.ndarray, links: _Links, focus: int) -> Array:
-        """What the semantic functions see of the focus's mean entity, for each row of `words`."""
+    def _focus_field(self, words: np.ndarray, links: _Links, focus: int) -> np.ndarray:
         field = self._field(words, links, focus)
         pairs = [{head, dependent} for head, _, dependent in links]
         for node in set().union(*pairs) - {focus}:
@@ -78,44 +89,38 @@ class Inference:
                 sent = self._sent(self._word_field(words[:, node]))
                 both_known = (words[:, [node, focus]] != UNKNOWN).all(axis=1, keepdims=True)
                 field += _INDIRECT * both_known * (sent @ self._any_link)
-        return self._seen(field)
+        return field
 
-    def _seen(self, field: Array) -> Array:
-        return features(self.shared, self.space.marginals(field + self.shared.unit_bias))
-
-    def _features_of(self, situations: Sequence[Situation]) -> Array:
+    def _seen_in(self, situations: Sequence[Situation]) -> np.ndarray:
         by_shape = defaultdict(list)
         for row, situation in enumerate(situations):
             by_shape[len(situation.words), situation.links, situation.focus].append(row)
-        seen = np.empty((len(situations), self.table.weights.shape[1]), np.float32)
+        fields = np.empty((len(situations), self.space.dimensions), np.float32)
         for (_, links, focus), rows in by_shape.items():
             words = np.array([situations[row].words for row in rows])
-            seen[rows] = self._features(words, links, focus)
-        return jnp.asarray(seen)
+            fields[rows] = self._focus_field(words, links, focus)
+        return self._seen(fields)
 
-    def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
-        return _probability(all_logits(self.table.rows(words), self._features_of(situations)))
-
-    def _features_of_kinds(self, words: np.ndarray) -> Array:
+    def _seen_of_kinds(self, words: np.ndarray) -> np.ndarray:
         """The entity in the slot of each word's kinds, or its own if no link has such a slot."""
         slots = np.stack([np.full_like(words, UNKNOWN), words], axis=1)
         fields = [self._field(slots, (k,), 0) for k in _KIND_LINKS if k[1] in self.matrices]
-        return self._seen(jnp.stack(fields or [self._word_field(words)]).mean(axis=0))
+        return self._seen(np.mean(fields or [self._word_field(words)], axis=0))
+
+    def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
+        return _probability(all_logits(self.table.rows(words), self._seen_in(situations)))
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
         distinct, places = np.unique(narrow, return_inverse=True)
-        seen = self._features_of_kinds(distinct)[places]
+        seen = self._seen_of_kinds(distinct)[places]
         return np.where(narrow == broad, 1, _probability(own_logits(self.table.rows(broad), seen)))
 
     def log_choices(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
         """log P(word | the focus's mean entity), with Z(x) over the commonest words."""
-        seen = self._features_of(situations)
-        common = np.arange(min(_COMMON_WORDS, len(self.frequencies)))
-        normaliser = (
-            _probability(all_logits(self.table.rows(common), seen)) @ self.frequencies[common]
-        )
-        truth = jax.nn.log_sigmoid(all_logits(self.table.rows(words), seen))
-        return np.asarray(truth) + np.log(self.frequencies[words]) - np.log(normaliser)[:, None]
+        seen, common = self._seen_in(situations), slice(_COMMON_WORDS)
+        normaliser = expit(all_logits(self.table.rows(common), seen)) @ self.frequencies[common]
+        truth = log_expit(all_logits(self.table.rows(words), seen))
+        return truth + np.log(self.frequencies[words]) - np.log(normaliser)[:, None]
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
         """How much likelier each word is beside the other word than beside an empty slot."""
@@ -125,11 +130,17 @@ class Inference:
             link = (0, role, 1) if role == label else (1, role, 0)
             return Situation((UNKNOWN, other), (link,), 0)
 
-        filled = [situation(label, other) for label, other in links]
-        empty = [situation(label, UNKNOWN) for label, _ in links]
-        return (self.log_choices(filled, words) - self.log_choices(empty, words)).T
+        labels, places = np.unique([label for label, _ in links], return_inverse=True)
+        filled = self.log_choices([situation(*link) for link in links], words)
+        empty = self.log_choices([situation(label, UNKNOWN) for label in labels.tolist()], words)
+        return (filled - empty[places]).T
 
 
-def _probability(logits: Array) -> np.ndarray:
+@partial(jax.jit, static_argnames="space")
+def _marginals(space: Entities, fields: Array) -> Array:
+    return space.marginals(fields)
+
+
+def _probability(logits: np.ndarray) -> np.ndarray:
     # In float64, so that near-certain truths stay in order.
-    return np.exp(-np.logaddexp(0, -np.asarray(logits, np.float64)))
+    return expit(logits.astype(np.float64))

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jax import Array
 
-from funcsem.fds.parameters import Predicates, Shared
+from funcsem.fds.parameters import Array, Predicates, Shared
 
 
 class Rivals(NamedTuple):

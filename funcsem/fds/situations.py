@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
 
 from funcsem.fds.entities import Entities
-from funcsem.fds.parameters import Shared
+from funcsem.fds.parameters import Array, Shared
 
 # Links see x − κ, with κ this share of a unit's mean. That is the same family of models, but the
 # direction that all entities share no longer swamps the gradient.
