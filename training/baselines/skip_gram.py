@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # gensim's threads race, so it repeats itself only on one. A short text is not worth a second.
 _TOKENS_PER_THREAD = 500_000
+_NEVER_THINNED = 100  # a count, so that thinning does not empty a small corpus
 
 
 class SkipGramSettings(SpaceSettings):
@@ -50,11 +51,15 @@ def sparsify(vectors: np.ndarray, active: int) -> None:
     vectors.clip(min=0, out=vectors)
 
 
-def _write(path: Path, shards: Iterable[pl.Series]) -> None:
+def _write(path: Path, shards: Iterable[pl.Series]) -> int:
+    """Returns the number of tokens."""
+    tokens = 0
     with path.open("wb") as stream:
         for lines in shards:
             text = lines.to_frame().write_csv(include_header=False, quote_style="never")
             stream.write(text.encode())
+            tokens += text.count(" ") + len(lines)
+    return tokens
 
 
 def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job) -> "Word2Vec":
@@ -70,13 +75,13 @@ def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job)
             advance(1)
 
     path = job.draft.scratch / "tokens.txt"
-    _write(path, shards)
+    least_share = _NEVER_THINNED / max(_write(path, shards), 1)
     model = Word2Vec(
         sg=1,
         vector_size=settings.dimensions,
         window=settings.window,
         negative=settings.negatives,
-        sample=settings.subsample,
+        sample=settings.subsample and max(settings.subsample, least_share),
         min_count=settings.min_count,
         seed=settings.seed,
     )
