@@ -22,11 +22,14 @@ def all_vectors(model):
 
 
 def test_word2vec_is_gensim_on_the_lemmas(sample_corpus, tmp_path):
-    model = train("word2vec-10", sample_corpus, tmp_path / "modèle [1]", SMALL | PLAIN)
+    model = train(
+        "word2vec-10", sample_corpus, tmp_path / "modèle [1]", SMALL | PLAIN | {"subsample": 0.01}
+    )
     lines = (" ".join(s.lemmas) for d in sample_corpus.documents() for s in d.sentences)
     (tmp_path / "lemmas").write_text("\n".join(lines) + "\n", encoding="utf-8")
     theirs = Word2Vec(
         corpus_file=str(tmp_path / "lemmas"),
+        sample=0.01,
         **{"sg": 1, "vector_size": 16, "window": 10, "epochs": 2, "seed": 0, "workers": 1},
     ).wv
     assert model.vocabulary.lemmas == theirs.index_to_key
