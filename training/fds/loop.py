@@ -121,9 +121,8 @@ class Run:
         # A word's share of a thinned stream is its share of the corpus times its chance to stay.
         shares = self._frequencies * self.stream.kept_share
         seen = self.encoded.vocabulary.counts * self.stream.kept_share
-        shares, seen = ((part / part.sum()).astype(np.float32) for part in (shares, seen))
-        frequencies = Frequencies(shares, shares / seen)
-        frequencies = replicate(plan.mesh, frequencies)
+        chosen, met = ((part / part.sum()).astype(np.float32) for part in (shares, seen))
+        frequencies = Frequencies(*replicate(plan.mesh, (chosen, chosen / met)))
         batches = _prefetched(islice(self.stream, done, total))
         for step, batch in enumerate(batches, done + 1):
             batch, pace = replicate(plan.mesh, batch), np.float32(1 - (step - 1) / total)

@@ -62,9 +62,9 @@ def chances(
     A second round also weighs the known concepts by how well their features match the first's.
     """
     present = task.values > 0
-    is_seen = np.tile(present.sum(axis=0), (len(weights[0]), 1))
-    is_seen[: len(present)] -= present
-    is_seen = is_seen > 0
+    others = np.tile(present.sum(axis=0), (len(weights[0]), 1))
+    others[: len(present)] -= present
+    is_seen = others > 0
     raised = task.raised(1)
     estimates = [logarithm(w @ raised) for w in weights]
 
