@@ -1,6 +1,7 @@
 """Feature norms, and reading them from a long or a wide table."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -53,7 +54,7 @@ def read_norms(table: Table) -> Norms:
     found = _entries(table)
     if found is None:
         raise FuncsemError(f"{table.path} does not look like feature norms. {_LAYOUTS}")
-    entries = list(_within_limits(table, found))
+    entries = list(map(_composed, _within_limits(table, found)))
     present = [entry for entry in entries if entry.value > 0]
     concepts = _spellings(entry.concept for entry in present)
     features = _spellings(entry.feature for entry in entries)
@@ -70,6 +71,12 @@ def read_norms(table: Table) -> Norms:
         cell = rows[concept.lower()], columns[feature.lower()]
         values[cell] = max(values[cell], value)  # of a pair listed twice, the larger counts
     return Norms(tuple(concepts.values()), tuple(features.values()), values / max(1, values.max()))
+
+
+def _composed(entry: _Entry) -> _Entry:
+    """An accent typed in two ways must not make two concepts of one."""
+    concept, feature = (unicodedata.normalize("NFC", name) for name in entry[:2])
+    return _Entry(concept, feature, entry.value)
 
 
 def _within_limits(table: Table, entries: Iterable[_Entry]) -> Iterator[_Entry]:

@@ -113,3 +113,8 @@ def test_a_mistake_is_named(table, text, message):
 def test_a_concept_without_features_is_reported(table, capsys):
     assert read_norms(table(WIDE + "\nyak,0,0,0")).concepts == CONCEPTS
     assert "no feature: yak" in capsys.readouterr().err
+
+
+def test_an_accent_is_one_letter_however_it_is_typed(table):
+    norms = read_norms(table(LONG + "pur\u00e9e,is_sweet,1\npure\u0301e,a_tool,1\n"))
+    assert norms.values[norms.concepts.index("pur\u00e9e")].tolist() == [1, 0, 1]
