@@ -51,7 +51,7 @@ def count_world(
     if settings.mass == "entities":  # μ sums the magnitudes of whole coordinates
         staying = summed(staying, "holder")
     shares = members.join(applied.bearers, on="entity").group_by("word", "holder")
-    words = shared_out(shares.agg((_share * _degree).sum()), staying)
+    words = shared_out(shares.agg(share=_degree.sum()), staying)
     topical = topical_tuples(mentions, nodes, lexicon) if settings.topics else ()
     words = pl.concat([words, *lexical_tuples(mentions, nodes, atoms, lexicon, settings), *topical])
 
@@ -79,12 +79,11 @@ def _predicated(applied: Applied, lexicon: Index) -> pl.DataFrame:
 
 def _members(predicated: pl.DataFrame, applied: Applied, settings: FoldsSettings) -> pl.DataFrame:
     """The entities that make up each word: those of which it is affirmed and never denied."""
-    members = predicated.filter((_positive > 0) & (_negative == 0))
-    members = members.select("entity", "word")
+    members = predicated.filter((_positive > 0) & (_negative == 0)).select("entity", "word")
     if settings.mass == "entities":
         entities = applied.bearers.select(pl.col("entity").unique())
         members = pl.concat([members, entities.with_columns(word=pl.lit(EVERYTHING, pl.Int32))])
-    return members.with_columns(share=pl.lit(1, pl.Float32))
+    return members
 
 
 def _name_pool(name: pl.Series) -> pl.Series:
@@ -113,14 +112,15 @@ def _pool_shares(
     members: pl.DataFrame, predicated: pl.DataFrame, nodes: pl.DataFrame, settings: FoldsSettings
 ) -> pl.DataFrame:
     """How many of each word's entities bear each name, and satisfy each noun."""
-    parts = [members.clear().select("word", holder="entity", share="share")]
+    whole = pl.lit(1, pl.Float32)
+    parts = [members.clear().select("word", holder="entity", share=whole)]
     if settings.shared_names:
         name = _name_pool(nodes["name"].gather(members["entity"]))
-        parts.append(members.select("word", holder=name, share="share").drop_nulls())
+        parts.append(members.select("word", holder=name, share=whole).drop_nulls())
     if settings.pools_universals:
         satisfied = predicated.filter(_positive > 0).select(
             "entity", holder="word", degree=_positive / (_positive + _negative)
         )
         both = members.join(satisfied, on="entity")
-        parts.append(both.select("word", "holder", share=_share * _degree))
+        parts.append(both.select("word", "holder", share=_degree))
     return pl.concat(parts).group_by("word", "holder").agg(_share.sum())

@@ -12,6 +12,9 @@ from funcsem.model import Model
 from funcsem.settings import Settings, read_toml
 from funcsem.storage import Draft
 
+# Subsampling spares words seen this often or less, so that it cannot empty a small corpus.
+NEVER_THINNED = 100
+
 
 @dataclass(frozen=True)
 class Job:

@@ -16,14 +16,13 @@ from funcsem.space import Space, SpaceSettings
 from funcsem.vectors import VectorModel
 from funcsem.vocabulary import Vocabulary
 from training.baselines.token_lines import lemma_lines, triple_lines
-from training.preset import Job
+from training.preset import NEVER_THINNED, Job
 
 if TYPE_CHECKING:
     from gensim.models import Word2Vec
 
 # gensim's threads race, so it repeats itself only on one. A short text is not worth a second.
 _TOKENS_PER_THREAD = 500_000
-_NEVER_THINNED = 100  # a count, so that thinning does not empty a small corpus
 
 
 class SkipGramSettings(SpaceSettings):
@@ -75,7 +74,7 @@ def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job)
             advance(1)
 
     path = job.draft.scratch / "tokens.txt"
-    least_share = _NEVER_THINNED / max(_write(path, shards), 1)
+    least_share = NEVER_THINNED / max(_write(path, shards), 1)
     model = Word2Vec(
         sg=1,
         vector_size=settings.dimensions,

@@ -10,6 +10,7 @@ import numpy as np
 
 from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
 from training.fds.settings import FdsSettings
+from training.preset import NEVER_THINNED
 
 _SHUFFLED_NODES = 1_000_000
 _HELD_OUT_NODES = 512
@@ -74,8 +75,9 @@ class BatchStream:
         self._encoded, self._settings = encoded, settings
         self._multiple = lcm(8, devices)
         counts = encoded.vocabulary.counts
-        # Thinning is never allowed to empty a small corpus.
-        threshold = max(settings.subsample * counts.sum(), 100) if settings.subsample else np.inf
+        threshold = np.inf
+        if settings.subsample:
+            threshold = max(settings.subsample * counts.sum(), NEVER_THINNED)
         self.kept_share = np.minimum(np.sqrt(threshold / counts), 1)
         self._nodes = sum(len(graphs.word) for graphs in encoded)
         self._stride = max(self._nodes // _HELD_OUT_NODES, 20)
