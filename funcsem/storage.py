@@ -24,7 +24,7 @@ from funcsem.errors import FuncsemError
 if TYPE_CHECKING:
     import polars as pl
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 _DRAFT_SUFFIX = ".funcsem-partial"
 _REPLACED_SUFFIX = ".funcsem-replaced"
