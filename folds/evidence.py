@@ -29,8 +29,8 @@ from folds.contexts import (
     pack,
     unpack,
 )
-from folds.record import Record
-from folds.vectors import ComplexVectors
+from folds.vectors.complex import ComplexVectors
+from folds.vectors.record import Record
 from funcsem.graphs.relations import COORDINATION, ROLES
 
 ANY = "any"

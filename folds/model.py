@@ -10,8 +10,8 @@ import numpy as np
 from folds import equations
 from folds.contexts import families
 from folds.evidence import Evidence
-from folds.record import Record
-from folds.vectors import ComplexVectors, Shared
+from folds.vectors.complex import ComplexVectors, Shared
+from folds.vectors.record import Record
 from funcsem.model import Model
 from funcsem.space import Space
 from funcsem.storage import Draft, Stored

@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from folds.lexicon import TOKEN_TAG
 from folds.model import FoldsModel, Scoring
-from folds.record import Record
 from folds.settings import FoldsSettings
-from folds.vectors import ComplexVectors
+from folds.vectors.complex import ComplexVectors
+from folds.vectors.record import Record
+from folds.world.lexicon import TOKEN_TAG
 from funcsem.graphs.corpus import Corpus
 from funcsem.progress import progress
 from funcsem.vocabulary import Vocabulary
 from training.preset import Job, Preset
 
 if TYPE_CHECKING:
-    from folds.counting import WordCounts
+    from folds.counting.corpus import WordCounts
 
 
 def fit(corpus: Corpus, settings: FoldsSettings, job: Job) -> FoldsModel:
     # Checking a preset's settings, or finding its model up to date, needs no Numba.
-    from folds.counting import count_corpus
+    from folds.counting.corpus import count_corpus
 
     counted = count_corpus(corpus, settings, workers=job.workers, scheduler=job.scheduler)
     with progress("Weighing contexts"):
@@ -29,7 +29,7 @@ def fit(corpus: Corpus, settings: FoldsSettings, job: Job) -> FoldsModel:
 
 
 def from_counts(counted: "WordCounts", settings: FoldsSettings) -> FoldsModel:
-    from folds.weighting import low_rank, weigh, worth_storing
+    from folds.vectors.weighting import low_rank, weigh, worth_storing
 
     lexicon, counts = counted.lexicon, counted.counts
     words = lexicon.symbols.head(lexicon.words)

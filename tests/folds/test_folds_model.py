@@ -15,8 +15,8 @@ from pytest import approx
 
 import funcsem
 from folds.contexts import pack, unpack
+from folds.counting.summing import COUNTS, summed
 from folds.explain import Explainer
-from folds.summing import COUNTS, summed
 from funcsem.model import HasAntonymy, HasEntailment, HasLinkEvidence, HasVectors
 from training import train
 

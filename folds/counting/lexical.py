@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from folds.contexts import LISTED, OPPOSED, pack
-from folds.entities import first_connected
-from folds.lexicon import Index
-from folds.mentions import Mentions
 from folds.settings import FoldsSettings
-from folds.tuples import counted, of_word
+from folds.world.entities import first_connected
+from folds.world.lexicon import Index
+from folds.world.mentions import Mentions
+from folds.world.tuples import counted, of_word
 from funcsem.graphs.logic.lexicon import DISJUNCTIONS, LIST_COMMA, REPLACING
 from funcsem.graphs.relations import ROLES
 

@@ -10,13 +10,13 @@ import polars as pl
 from scipy.sparse import csc_array, csr_array
 
 from folds.contexts import MAX_ENTITIES
-from folds.lexicon import Index, Lexicon, choose_symbols
-from folds.mentions import Mentions
+from folds.counting.summing import NO_SENTENCE, summed
+from folds.counting.surface import count_surface, tally_tokens
 from folds.settings import FoldsSettings
-from folds.summing import NO_SENTENCE, summed
-from folds.surface import count_surface, tally_tokens
-from folds.tuples import EVERYTHING, shared_out
-from folds.world import Counts, count_world
+from folds.world.lexicon import Index, Lexicon, choose_symbols
+from folds.world.mentions import Mentions
+from folds.world.tuples import EVERYTHING, shared_out
+from folds.world.words import Counts, count_world
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus, Shard
 from funcsem.parallel import map_tasks

@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 
 from folds import equations
 from folds.contexts import Family, families, is_local
-from folds.counting import WordCounts
+from folds.counting.corpus import WordCounts
 from folds.settings import FoldsSettings
-from folds.vectors import ComplexVectors, totals_in_group
+from folds.vectors.complex import ComplexVectors, totals_in_group
 from funcsem.counts import truncated_svd
 from funcsem.space import Space
 

@@ -6,9 +6,9 @@ Each also keeps the first sentence that affirms it and the first that denies it,
 import polars as pl
 
 from folds.contexts import BLANK, pack
-from folds.entities import SLOTS
+from folds.counting.summing import COUNTS, NO_SENTENCE
 from folds.settings import FoldsSettings
-from folds.summing import COUNTS, NO_SENTENCE
+from folds.world.entities import SLOTS
 
 # A word that is true of every entity. Its vector is μ of equation 11.
 EVERYTHING = -1

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import polars as pl
 
 from folds.contexts import is_local, pack
-from folds.entities import describe_nodes, shard_atoms
-from folds.lexical import lexical_tuples
-from folds.lexicon import Index
-from folds.mentions import Mentions
+from folds.counting.lexical import lexical_tuples
+from folds.counting.summing import COUNTS, summed
+from folds.counting.topics import topical_tuples
 from folds.settings import FoldsSettings
-from folds.summing import COUNTS, summed
-from folds.topics import topical_tuples
-from folds.tuples import EVERYTHING, entity_tuples, shared_out
-from folds.universals import Applied, apply_universals
+from folds.world.entities import describe_nodes, shard_atoms
+from folds.world.lexicon import Index
+from folds.world.mentions import Mentions
+from folds.world.tuples import EVERYTHING, entity_tuples, shared_out
+from folds.world.universals import Applied, apply_universals
 
 _word, _degree, _share = pl.col("word"), pl.col("degree"), pl.col("share")
 _positive, _negative = pl.col("positive"), pl.col("negative")

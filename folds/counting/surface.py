@@ -3,9 +3,9 @@
 import polars as pl
 
 from folds.contexts import NEIGHBOUR, OFFSETS, pack
-from folds.lexicon import TOKEN_TAG, Index
-from folds.summing import summed
-from folds.tuples import counted, of_word
+from folds.counting.summing import summed
+from folds.world.lexicon import TOKEN_TAG, Index
+from folds.world.tuples import counted, of_word
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.relations import content_words
 

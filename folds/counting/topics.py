@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from folds.contexts import ARTICLE, DEFINITION, SENTENCE, pack
-from folds.lexicon import Index
-from folds.mentions import NAME_TAG, Mentions
-from folds.tuples import counted, of_word
+from folds.world.lexicon import Index
+from folds.world.mentions import NAME_TAG, Mentions
+from folds.world.tuples import counted, of_word
 
 _PASSAGE = 32  # a longer sentence counts as several, which keeps the pairs linear in its length
 _symbol, _pos, _other = pl.col("symbol"), pl.col("pos"), pl.col("other")

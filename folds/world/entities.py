@@ -6,9 +6,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from folds.contexts import FIRST_ENTITY
-from folds.lexicon import Index
-from folds.mentions import NAME_TAG, Mentions, row_of
 from folds.settings import FoldsSettings
+from folds.world.lexicon import Index
+from folds.world.mentions import NAME_TAG, Mentions, row_of
 from funcsem.graphs.fact import UNIVERSAL
 from funcsem.graphs.graph import NO_NODE
 

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from folds.contexts import MAX_PREPOSITIONS, MAX_SYMBOLS
-from folds.mentions import NAME_TAG
 from folds.settings import FoldsSettings
+from folds.world.mentions import NAME_TAG
 from funcsem.errors import FuncsemError
 from funcsem.graphs.relations import CONTENT_TAGS
 

@@ -1,0 +1,1 @@
+"""Counting each word's contexts over a whole corpus."""

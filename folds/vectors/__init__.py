@@ -1,0 +1,1 @@
+"""Complex word vectors: their weights, their comparison, and the counts behind them."""

@@ -1,0 +1,1 @@
+"""The model world of a shard: its symbols, entities, facts and universals."""
