@@ -1,102 +1,160 @@
 """Content-word graphs as integer arrays, over a corpus's vocabulary and link labels."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
 
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.relations import ROLES, Relations, shard_relations, subject_verb_object
-from funcsem.progress import progress
-from funcsem.vocabulary import Vocabulary
+from funcsem.graphs.link_cache import LinkedCorpus, Shape, link_corpus
+from funcsem.graphs.relations import ROLES
+from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 OTHER_LABEL = "other"
 
 
 class WordGraphs(NamedTuple):
-    """Many graphs in flat arrays. Nodes are in order of graph."""
+    """Many graphs in flat arrays. Graphs, and the nodes of each, are in the order of the text."""
 
-    word: np.ndarray  # for each node, its index in the vocabulary
-    denied: np.ndarray
-    graph: np.ndarray
-    head: np.ndarray  # for each link, positions in `word`
-    label: np.ndarray
-    dependent: np.ndarray
+    word: np.ndarray  # (nodes,) indices in the vocabulary
+    denied: np.ndarray  # (nodes,) whether the word is negated
+    graph: np.ndarray  # (nodes,) the number of the node's graph
+    head: np.ndarray  # (links,) positions in `word`
+    label: np.ndarray  # (links,) indices in the list of labels
+    dependent: np.ndarray  # (links,) positions in `word`
+    document: np.ndarray = np.zeros(0, np.int32)  # (nodes,) numbers, or empty if there are none
 
-    def keep(self, nodes: np.ndarray) -> "WordGraphs":
-        """The nodes where the mask `nodes` holds, less any that this leaves without a link."""
-        links = nodes[self.head] & nodes[self.dependent]
+    def keep(self, nodes: np.ndarray, *, unlinked: bool = False) -> "WordGraphs":
+        """The nodes where the mask `nodes` holds. Those left with no link go, unless `unlinked`."""
+        links = np.flatnonzero(nodes[self.head] & nodes[self.dependent])
         head, dependent = self.head[links], self.dependent[links]
-        linked = np.zeros(len(nodes), bool)
-        linked[head] = linked[dependent] = True
-        position = np.cumsum(linked, dtype=np.int32) - 1
+        if not unlinked:
+            nodes = np.zeros(len(nodes), bool)
+            nodes[head] = nodes[dependent] = True
+        position, kept = np.cumsum(nodes, dtype=np.int32) - 1, np.flatnonzero(nodes)
         return WordGraphs(
-            self.word[linked],
-            self.denied[linked],
-            self.graph[linked],
+            self.word[kept],
+            self.denied[kept],
+            self.graph[kept],
             position[head],
             self.label[links],
             position[dependent],
+            self.document[kept] if len(self.document) else self.document,
         )
 
     @classmethod
     def joined(cls, parts: Sequence["WordGraphs"]) -> "WordGraphs":
-        nodes = graphs = 0
+        """All the `parts` as one, with their graphs and documents numbered on from the last's."""
+        nodes = graphs = documents = 0
         shifted = []
         for part in parts:
-            ends = {"head": part.head + nodes, "dependent": part.dependent + nodes}
-            shifted.append(part._replace(graph=part.graph + graphs, **ends))
+            shifted.append(
+                part._replace(
+                    graph=part.graph + graphs,
+                    head=part.head + nodes,
+                    dependent=part.dependent + nodes,
+                    document=part.document + documents,
+                )
+            )
             nodes += len(part.word)
             graphs += int(part.graph.max(initial=-1)) + 1
+            documents += int(part.document.max(initial=-1)) + 1
         return cls(*map(np.concatenate, zip(*shifted, strict=True)))
+
+
+class Shards(Protocol):
+    """A list of `WordGraphs`, or something that loads them one at a time."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, number: int, /) -> WordGraphs: ...
 
 
 @dataclass(frozen=True)
 class EncodedCorpus:
-    """A corpus's graphs in one file a shard, so that each pass over them holds only one."""
+    """A corpus's graphs, a shard at a time, so that a pass over them holds only one."""
 
     vocabulary: Vocabulary
     labels: list[str]  # commonest first
-    files: list[Path]
+    shards: Shards
+
+    @property
+    def files(self) -> Shards:
+        return self.shards
 
     def shard(self, number: int) -> WordGraphs:
-        with np.load(self.files[number]) as arrays:
-            return WordGraphs(**arrays)
+        """The graphs of one shard. Its graphs and documents are numbered from 0."""
+        shard = self.shards[number]
+        if isinstance(shard, Path):
+            return WordGraphs(**np.load(shard))
+        return shard
 
     def __iter__(self) -> Iterator[WordGraphs]:
-        return map(self.shard, range(len(self.files)))
+        return map(self.shard, range(len(self.shards)))
 
 
-def _tally(total: pl.DataFrame | None, rows: pl.DataFrame, *keys: str) -> pl.DataFrame:
-    counts = rows.group_by(keys).agg(count=pl.len().cast(pl.Int64))
-    return counts if total is None else pl.concat([total, counts]).group_by(keys).sum()
+@dataclass(frozen=True)
+class _Renumbered:
+    """The shards of a linked corpus, in the numbers of one vocabulary and one list of labels."""
+
+    linked: LinkedCorpus
+    words: np.ndarray  # (entries of the lexicon,) indices in the vocabulary, or UNKNOWN
+    labels: np.ndarray  # (labels of the corpus,) indices in the list
+    unlinked: bool
+
+    def __len__(self) -> int:
+        return len(self.linked.corpus.shards)
+
+    def __getitem__(self, number: int) -> WordGraphs:
+        words, links = self.linked.shard(number)
+        graphs = WordGraphs(
+            self.words[words["entry"].to_numpy()],
+            words["denied"].to_numpy(),
+            words["sentence"].to_numpy(),
+            links["head"].to_numpy(),
+            self.labels[links["label"].to_numpy()],
+            links["dependent"].to_numpy(),
+            words["document"].to_numpy(),
+        )
+        return graphs.keep(graphs.word != UNKNOWN, unlinked=self.unlinked)
 
 
 def _commonest_first(counts: pl.DataFrame, *keys: str) -> pl.DataFrame:
     return counts.sort(-pl.col("count"), *keys)
 
 
-def _encode(relations: Relations, vocabulary: pl.DataFrame, labels: list[str]) -> WordGraphs:
-    words = relations.words.join(vocabulary, on=["lemma", "pos"], how="left", maintain_order="left")
-    nodes, links = words["node"].to_numpy(), relations.links
-    numbers = links["label"].replace_strict(
-        labels, range(len(labels)), default=len(labels) - 1, return_dtype=pl.Int16
-    )
-    head, dependent = (np.searchsorted(nodes, links[end]) for end in ("head", "dependent"))
-    word = words["word"].fill_null(-1).to_numpy()
-    graphs = WordGraphs(
-        word,
-        words["denied"].to_numpy(),
-        words["sentence"].to_numpy(),
-        head,
-        numbers.to_numpy(),
-        dependent,
-    )
-    return graphs.keep(word >= 0)
+def _choose_words(
+    lexicon: pl.DataFrame, min_count: int, earlier: Vocabulary | None
+) -> tuple[Vocabulary, np.ndarray]:
+    """The vocabulary, and each entry's index in it."""
+    keys = ["lemma", "pos"]
+    entries = lexicon.select(*keys, "count").with_row_index("entry")
+    chosen = _commonest_first(entries.filter(pl.col("count") >= min_count), *keys)
+    if earlier is not None:
+        known = earlier.frame().select(keys)
+        added = chosen.join(known, on=keys, how="anti", maintain_order="left")
+        known = known.join(entries, on=keys, how="left", maintain_order="left")
+        chosen = pl.concat(
+            [known.with_columns(pl.col("count").fill_null(0)), added], how="diagonal"
+        )
+    present = chosen.with_row_index("word").drop_nulls("entry")
+    words = np.full(lexicon.height, UNKNOWN, np.int32)
+    words[present["entry"].to_numpy()] = present["word"].to_numpy()
+    return Vocabulary.from_frame(chosen), words
+
+
+def _choose_labels(found: pl.DataFrame, most: int, earlier: Sequence[str]) -> list[str]:
+    if OTHER_LABEL in earlier:
+        return list(earlier)
+    labels = list(dict.fromkeys([*earlier, *_commonest_first(found, "label")["label"]]))
+    if len(labels) <= max(most, len(earlier)):
+        return labels
+    own = [label for label in labels if label != OTHER_LABEL]
+    return [*own[: max(most - 1, len(earlier))], OTHER_LABEL]
 
 
 def encode_corpus(
@@ -104,55 +162,41 @@ def encode_corpus(
     folder: Path,
     *,
     min_count: int,
-    graphs: Literal["whole", "svo"] = "whole",
+    graphs: Shape = "whole",
     max_labels: int = 64,
+    unlinked: bool = False,
+    vocabulary: Vocabulary | None = None,
+    labels: Sequence[str] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> EncodedCorpus:
-    """Encode into `folder` the words that are linked at least `min_count` times.
+    """The corpus as graphs of its frequent words. The words are linked only the first time.
 
-    Labels past the commonest `max_labels - 1` share the label "other".
+    Args:
+        corpus: The corpus, in whose folder the links are kept.
+        folder: Where the links are kept if the corpus's folder cannot be written.
+        min_count: How often a word must occur, with a link, to be in the vocabulary.
+        graphs: "whole" sentences, or "svo": one graph for each verb, its subject and its object.
+        max_labels: Labels past the commonest `max_labels - 1` share the label "other".
+        unlinked: Keep, and count, words that have no link too.
+        vocabulary: Earlier words, which keep their indices. New frequent words follow them.
+            The counts in the result are this corpus's alone, so some may be 0.
+        labels: Earlier labels, which keep their indices. New ones follow, unless "other" is there.
+        workers: How many processes link words; by default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers must be able to read the corpus.
     """
-    shape: Callable[[Relations], Relations] = subject_verb_object if graphs == "svo" else _whole
-    word_counts = label_counts = None
-    stems = [folder / f"graphs-{number}" for number in range(len(corpus.shards))]
-    with progress("Linking words", len(stems)) as advance:
-        for stem, shard in zip(stems, corpus.shards, strict=True):
-            words, links = shape(shard_relations(shard))
-            ends = pl.concat([links["head"], links["dependent"]]).implode()
-            words = words.filter(pl.col("node").is_in(ends))
-            word_counts = _tally(word_counts, words, "lemma", "pos")
-            label_counts = _tally(label_counts, links, "label")
-            for frame, suffix in ((words, ".words"), (links, ".links")):
-                stem.with_suffix(suffix).write_bytes(
-                    frame.write_ipc(None, compression="lz4").getvalue()
-                )
-            advance(1)
-    assert word_counts is not None and label_counts is not None  # a corpus is never empty
-
-    frequent = _commonest_first(word_counts.filter(pl.col("count") >= min_count), "lemma", "pos")
-    numbered = frequent.select("lemma", "pos", word=pl.int_range(pl.len(), dtype=pl.Int32))
-    labels = _commonest_first(label_counts, "label")["label"].to_list()
-    if graphs == "svo":
-        labels = list(ROLES[:2])
-    elif len(labels) > max_labels:
-        labels = [*labels[: max_labels - 1], OTHER_LABEL]
-    link_count = 0
-    for stem in stems if labels else ():
-        parts = [stem.with_suffix(suffix) for suffix in (".words", ".links")]
-        relations = Relations(*(pl.read_ipc(part.read_bytes()) for part in parts))
-        encoded = _encode(relations, numbered, labels)
-        np.savez(stem, **encoded._asdict())  # type: ignore[arg-type, unused-ignore]
-        link_count += len(encoded.label)
-        for part in parts:
-            part.unlink()
-    if not link_count:
+    linked = link_corpus(corpus, folder, graphs, workers=workers, scheduler=scheduler)
+    lexicon = linked.lexicon if unlinked else linked.lexicon.with_columns(count="linked")
+    vocabulary, words = _choose_words(lexicon, max(min_count, 1), vocabulary)
+    labels = _choose_labels(linked.labels, max_labels, labels or ROLES[: 2 * (graphs == "svo")])
+    numbers = {label: number for number, label in enumerate(labels)}
+    renumbered = [numbers.get(label, numbers.get(OTHER_LABEL)) for label in linked.labels["label"]]
+    shards = _Renumbered(linked, words, np.array(renumbered, np.int16), unlinked)
+    encoded = EncodedCorpus(vocabulary, labels, shards)
+    if not any(len(shard.label) for shard in encoded):
         kind = "subject-verb-object link" if graphs == "svo" else "link"
         raise FuncsemError(
             f"{corpus.path} has no {kind} between words that occur {min_count} or more times. "
             "Use more text, or lower min_count."
         )
-    files = [stem.with_suffix(".npz") for stem in stems]
-    return EncodedCorpus(Vocabulary.from_frame(frequent), labels, files)
-
-
-def _whole(relations: Relations) -> Relations:
-    return relations
+    return encoded

@@ -133,9 +133,19 @@ def shard_words(shard: Shard) -> pl.DataFrame:
     return content_words(_nodes(shard))
 
 
-def shard_relations(shard: Shard) -> Relations:
+def link_shard(shard: Shard) -> Relations:
+    """Link a shard's words afresh. Each also gets its `document`, numbered within the shard."""
     links = shard.table("links", "source", "target", "role")
-    return relate(_nodes(shard), links, shard.table("facts", "node", "truth"))
+    words, links = relate(_nodes(shard), links, shard.table("facts", "node", "truth"))
+    documents = shard.table("sentences", "document")["document"]
+    return Relations(words.with_columns(document=documents.gather(words["sentence"])), links)
+
+
+def shard_relations(shard: Shard) -> Relations:
+    """The content words of a shard and the links between them, from the cache if it has them."""
+    from funcsem.graphs import link_cache
+
+    return link_cache.shard_relations(shard)
 
 
 def _nodes(shard: Shard) -> pl.DataFrame:
