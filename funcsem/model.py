@@ -1,58 +1,102 @@
 """What evaluation knows of a model: a vocabulary, batched similarity, and optional abilities."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 
+from funcsem.arguments import takes_folder, takes_words
 from funcsem.errors import FuncsemError
 from funcsem.storage import Draft, Stored
-from funcsem.vocabulary import UNKNOWN, Vocabulary
+from funcsem.vocabulary import UNKNOWN, Vocabulary, Words
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# A model's class writes these methods for arrays of indices, and for a `Draft`.
+_CONVENIENCES = {
+    "similarity_matrix": takes_words(2, paired=False),
+    "pair_similarities": takes_words(2),
+    "vectors": takes_words(1),
+    "entailment": takes_words(2),
+    "antonymy": takes_words(2),
+    "save": takes_folder,
+}
 
 
 class Model(ABC):
-    """Batched methods take arrays of valid vocabulary indices; the others take words."""
+    """A trained model: a vocabulary, and a similarity between its entries.
+
+    A subclass writes its methods for arrays of indices. `similarity_matrix`, `pair_similarities`,
+    `vectors`, `entailment` and `antonymy` then also take words, one or many, and `save` a path.
+    Words are looked up by `Vocabulary.require`.
+    """
 
     kind: ClassVar[str]  # the class's name in the `funcsem.models` entry points
     vocabulary: Vocabulary
     name: str = "model"
     stored: Stored | None = None  # where it was loaded from: settings, corpus, training log
 
-    @abstractmethod
-    def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """The similarity of each word in `rows` to each in `columns`."""
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name, convenience in _CONVENIENCES.items():
+            if inspect.isfunction(method := vars(cls).get(name)):
+                setattr(cls, name, convenience(method))
 
     @abstractmethod
-    def save(self, draft: Draft) -> None: ...
+    def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The similarity of each word in `rows` to each in `columns`. Axes: (row, column)."""
+
+    @abstractmethod
+    def save(self, draft: Draft) -> None:
+        """Write the model into `draft`, or into a new folder if a path is given instead.
+
+        With a path, `replace=True` lets it replace a model that is already there.
+        """
 
     @classmethod
     @abstractmethod
-    def restore(cls, stored: Stored) -> Self: ...
+    def restore(cls, stored: Stored) -> Self:
+        """The model that `save` wrote into the folder `stored`."""
 
+    @property
+    def scale(self) -> str:
+        """What the model's similarities measure, in a sentence for users."""
+        return "the model's own similarity; higher is closer"
+
+    @takes_words(2)
     def pair_similarities(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """The similarity of `left[i]` to `right[i]`."""
+        """The similarity of `left[i]` to `right[i]`. Axes: (pair,)."""
         blocks = [slice(start, start + 128) for start in range(0, len(left), 128)]
         diagonals = [self.similarity_matrix(left[b], right[b]).diagonal() for b in blocks]
         return np.concatenate([np.empty(0), *diagonals])
 
     def __contains__(self, word: str) -> bool:
-        return self.vocabulary.find(word) != UNKNOWN
+        return self.vocabulary.resolve(word) != UNKNOWN
 
-    def similarity(self, left: str, right: str) -> float:
-        first, second = (np.array([self.vocabulary.require(word)]) for word in (left, right))
-        return float(self.pair_similarities(first, second)[0])
+    def similarity(self, left: Words, right: Words) -> Any:
+        """The similarity of `left` to `right`, on the model's `scale`.
+
+        Two words give a float. Two lists, or a word and a list, give an array with axes (pair,).
+        """
+        return self.pair_similarities(left, right)
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
-        index = self.vocabulary.require(word)
+        """The `topn` other entries most similar to `word`, with their similarities, best first."""
+        index = int(self.vocabulary.indices(word))
         scores = self.similarity_matrix(np.array([index]), np.arange(len(self.vocabulary)))[0]
         return self.best(scores, topn, without=[index])
 
     def best(
         self, scores: np.ndarray, topn: int, without: Sequence[int] = ()
     ) -> list[tuple[str, float]]:
-        """The `topn` words by one score a word, leaving out those whose score is not finite."""
+        """The `topn` entries with the highest `scores`, whose axes are (word,), best first.
+
+        The indices in `without` are left out, and so is any entry whose score is not finite.
+        """
         if topn < 1:
             raise FuncsemError(f"The number of words to list must be at least 1, not {topn}.")
         order = np.argsort(-scores, kind="stable")[: topn + len(without)]
@@ -63,7 +107,16 @@ class Model(ABC):
 @runtime_checkable
 class HasVectors(Protocol):
     def vectors(self, words: np.ndarray) -> np.ndarray:
-        """One dense real row a word."""
+        """One dense real row for each of `words`. Axes: (word, dimension)."""
+
+
+@runtime_checkable
+class HasViews(Protocol):
+    def views(self, words: np.ndarray) -> "Mapping[str, np.ndarray | csr_array]":
+        """Further representations of `words` beside `vectors`, by name.
+
+        Each has axes (word, dimension), and its rows are compared by their cosine.
+        """
 
 
 @runtime_checkable

@@ -72,6 +72,16 @@ class Space:
         draft.save_array("units", self.units)
         draft.save_array("hubness", self.hubness)
 
+    @property
+    def scale(self) -> str:
+        """What `matrix` measures, in a sentence for users."""
+        if not self.hubness.any():
+            return "the cosine, on which a word is 1 to itself"
+        return (
+            "the cosine less the two words' mean cosine to their nearest neighbours (CSLS), "
+            "so close neighbours score about 0 and unrelated words less"
+        )
+
     def matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         if 2 * len(columns) > len(self.units):  # cheaper than copying most of the table
             cosines = (self.units[rows] @ self.units.T)[:, columns]

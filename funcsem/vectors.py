@@ -11,16 +11,23 @@ from funcsem.vocabulary import Vocabulary
 
 
 class VectorModel(Model):
+    """A model whose `space` has one vector for each entry of its `vocabulary`."""
+
     kind = "vectors"
 
     def __init__(self, vocabulary: Vocabulary, space: Space) -> None:
         self.vocabulary = vocabulary
         self.space = space
 
+    @property
+    def scale(self) -> str:
+        return self.space.scale
+
     def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.space.matrix(rows, columns)
 
     def vectors(self, words: np.ndarray) -> np.ndarray:
+        """The unit vector of each of `words`. Axes: (word, dimension)."""
         return self.space.units[words]
 
     def save(self, draft: Draft) -> None:
