@@ -1,6 +1,6 @@
 """Property inference: predicting a word's features from the norms of other concepts."""
 
-from eval.properties.benchmark import McRae, NormsBenchmark, norms_benchmark
+from eval.properties.benchmark import McRae, MixedNorms, NormsBenchmark, norms_benchmark
 from eval.properties.methods import METHODS, find_method
 from eval.properties.norms import is_norms
 from eval.properties.query import Property, infer_properties
@@ -8,6 +8,7 @@ from eval.properties.query import Property, infer_properties
 __all__ = [
     "METHODS",
     "McRae",
+    "MixedNorms",
     "NormsBenchmark",
     "Property",
     "find_method",

@@ -9,6 +9,7 @@ import numpy as np
 
 from eval.outcome import ALL, DEFAULT, Outcome
 from eval.properties import metrics
+from eval.properties.data import MIXED_NORMS
 from eval.properties.methods import METHODS, find_method
 from eval.properties.protocol import Folds, Protocol, Round, protocol_for
 from eval.properties.study import Choice, Study
@@ -18,6 +19,7 @@ from funcsem.model import HasLinkEvidence, Model
 
 PUBLISHED = "spearman-published"
 _SHOWN = 15  # predicted properties a concept, in the report
+_DEVELOPMENT_FOLDS = 6
 _METRICS = ("spearman", "spearman-dense", "map", "precision-at-k")
 
 
@@ -74,6 +76,17 @@ class McRae(NormsBenchmark):
             tuning = protocol.rounds[0].tuning
             protocol = replace(protocol, rounds=[Round(tuning, tuning)])
         super().__init__(name, protocol)
+
+
+class MixedNorms(NormsBenchmark):
+    """`mixed-norms-dev` scores six folds of the model-labelled norms, and `mixed-norms` four."""
+
+    def __init__(self, name: str = "mixed-norms") -> None:
+        protocol = protocol_for(MIXED_NORMS)
+        tuning, scored = protocol.rounds[0]
+        folds = [*tuning, *scored]
+        part = folds[:_DEVELOPMENT_FOLDS] if name.endswith("-dev") else folds[_DEVELOPMENT_FOLDS:]
+        super().__init__(name, replace(protocol, rounds=[Round(tuning, part)]))
 
 
 def norms_benchmark(path: str | Path) -> NormsBenchmark:
