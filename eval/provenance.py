@@ -7,12 +7,12 @@ from pathlib import Path
 from eval.benchmarks import describe
 from eval.outcome import Benchmark
 from eval.results import Record, Results
-from funcsem.errors import FuncsemError
 from funcsem.model import Model
-from funcsem.storage import Stored
+from funcsem.storage import Stored, corpus_of
 
 _LOG = "log.jsonl"
-_MODEL_KEYS = ("preset", "settings", "corpus", "corpus_path", "tokens", "seconds", "versions")
+_MODEL_KEYS = ("preset", "settings", "start", "corpus", "tokens", "seconds", "versions")
+_CORPUS_KEYS = ("corpus_path", "corpus_counts", "corpus_settings")
 
 
 def _sha256(path: Path) -> str:
@@ -21,15 +21,12 @@ def _sha256(path: Path) -> str:
 
 
 def _corpus_record(model: Stored) -> Record:
-    """How the corpus was read, if it is still where the model was trained from."""
-    try:
-        corpus = Stored.open(model.manifest.get("corpus_path", ""), "corpus")
-    except FuncsemError:
-        return {}
-    if corpus.checksum != model.manifest.get("corpus"):
-        return {}
-    manifest = corpus.manifest
-    return {"corpus_counts": manifest.get("counts"), "corpus_settings": manifest.get("settings")}
+    """Where the corpus is now, and how it was read."""
+    record = {key: value for key, value in model.manifest.items() if key in _CORPUS_KEYS}
+    if corpus := corpus_of(model):
+        found = (str(corpus.path), corpus.manifest.get("counts"), corpus.manifest.get("settings"))
+        record |= zip(_CORPUS_KEYS, found, strict=True)
+    return record
 
 
 def model_record(model: Model, source: Path | None) -> Record:

@@ -2,20 +2,48 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_serializer
 
+from funcsem.decoding import decode
 from funcsem.errors import FuncsemError, unknown_name
 
 
+def is_plain(value: Any) -> bool:
+    """Whether JSON can hold all that there is to `value`."""
+    if type(value) in (list, tuple):  # a named tuple, such as an Optax optimiser, is an object
+        return all(map(is_plain, value))
+    if type(value) is dict:
+        return all(map(is_plain, value.values()))
+    return value is None or isinstance(value, str | int | float | Path | Enum)
+
+
+def qualified_name(value: Any) -> str:
+    """`module:name` of a class or a function, or of any other object's class."""
+    named = value if hasattr(value, "__qualname__") else type(value)
+    return f"{named.__module__}:{named.__qualname__}"
+
+
 class Settings(BaseModel):
-    """A flat, frozen set of named choices. Each one can be set with `--set` and ablated."""
+    """A flat, frozen set of named choices. Each one can be set with `--set` and ablated.
+
+    A value may be a Python object. `model_dump(mode="json")` then gives its qualified name.
+    """
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        arbitrary_types_allowed=True,
     )
+
+    @field_serializer("*", mode="wrap", when_used="json")
+    def _name_objects(self, value: Any, as_json: Any) -> Any:
+        return as_json(value) if is_plain(value) else qualified_name(value)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with `changes` made, refusing a misspelt name or a bad value."""
@@ -24,7 +52,7 @@ class Settings(BaseModel):
             if name not in type(self).model_fields:
                 raise unknown_name("setting", name, type(self).model_fields)
         try:
-            return self.model_validate(self.model_dump() | changes)
+            return self.model_validate(dict(self) | changes)
         except ValidationError as error:
             raise FuncsemError(describe(error)) from None
 
@@ -54,8 +82,8 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        return tomllib.loads(decode(path.read_bytes(), path))
+    except tomllib.TOMLDecodeError as error:
         raise FuncsemError(f"{path} is not valid TOML: {error}.") from None
     except OSError as error:
         raise FuncsemError(f"Cannot read {path}: {error.strerror}.") from None

@@ -9,7 +9,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -26,10 +26,12 @@ if TYPE_CHECKING:
 
 FORMAT = 2
 MANIFEST = "manifest.json"
+CACHE = ".cache"  # a folder inside a stored one, of files that are remade if they are lost
 _DRAFT_SUFFIX = ".funcsem-partial"
 _REPLACED_SUFFIX = ".funcsem-replaced"
 _LOCK = ".lock"
 _RECIPE = ".recipe"
+_FAILED = ".failed"
 _SCRATCH = "scratch"
 _LIBRARIES = ("funcsem", "numpy", "scipy", "polars", "jax", "gensim", "pydelphin")
 
@@ -52,9 +54,10 @@ def _crc32(path: Path) -> int:
 
 
 def _files_under(folder: Path) -> list[str]:
-    """Relative names, without the hidden files that we and file managers leave."""
+    """Relative names, without the cache, or the hidden files that we and file managers leave."""
     paths = (path for path in folder.rglob("*") if path.is_file())
-    hidden = (_LOCK, _RECIPE, ".DS_Store")
+    paths = (path for path in paths if not path.is_relative_to(folder / CACHE))
+    hidden = (_LOCK, _RECIPE, _FAILED, ".DS_Store")
     return sorted(path.relative_to(folder).as_posix() for path in paths if path.name not in hidden)
 
 
@@ -132,6 +135,19 @@ class Stored:
             list(threads.map(self.file, self.manifest["files"]))
 
 
+def corpus_of(model: Stored) -> Stored | None:
+    """The corpus that `model` was trained on, if it is where it was or has moved with the model."""
+    places = [model.manifest.get(key) for key in ("corpus_relative", "corpus_path")]
+    folder = model.path.resolve()
+    candidates = [(folder / place).resolve() for place in places if place]
+    run = folder.parent.parent
+    for path in [*candidates, folder.parent / "corpus", run / "corpus", *run.glob("corpora/*")]:
+        with suppress(FuncsemError):
+            if (corpus := Stored.open(path, "corpus")).checksum == model.manifest.get("corpus"):
+                return corpus
+    return None
+
+
 @dataclass
 class Draft:
     """A directory being written. `details` go into its manifest."""
@@ -178,6 +194,27 @@ def _refuse_foreign(target: Path, kind: str) -> None:
         )
 
 
+def _refuse_other_work(target: Path, kind: str, recipe: str) -> None:
+    """Raise if `target` is finished, or has a checkpoint, and another recipe made it."""
+    cure = "Choose another output folder, or add --replace (in Python, replace=True)."
+    if (target / MANIFEST).is_file() and Stored.open(target, kind).manifest["recipe"] != recipe:
+        raise FuncsemError(
+            f"{target} is a finished {kind}, made from other inputs or settings, "
+            f"and would be lost. {cure}"
+        )
+    draft = _draft_path(target)
+    resumable = (draft / _RECIPE).is_file() and not (draft / _FAILED).exists()
+    if resumable and _files_under(draft / _SCRATCH) and not _has_recipe(draft, recipe):
+        raise FuncsemError(
+            f"{target} is an unfinished {kind}, begun with other inputs or settings, and would be "
+            f"lost. To resume it, run its own command again. Otherwise: {cure}"
+        )
+
+
+def _has_recipe(draft: Path, recipe: str) -> bool:
+    return (draft / _RECIPE).is_file() and (draft / _RECIPE).read_bytes() == recipe.encode()
+
+
 def _clear(folder: Path) -> None:
     for path in folder.iterdir():
         if path.is_dir():
@@ -207,11 +244,14 @@ def _publish(draft: Draft, target: Path, kind: str) -> None:
 
 
 @contextmanager
-def drafting(target: str | Path, kind: str, recipe: str) -> Iterator[Draft]:
+def drafting(
+    target: str | Path, kind: str, recipe: str, *, replace: bool = True
+) -> Iterator[Draft]:
     """Write `target` under a temporary name, and rename it when the block ends without error.
 
     `recipe` is the fingerprint of everything that decides the content. What an interrupted job
-    with the same recipe left in the draft is kept, so that the caller can resume.
+    with the same recipe left in the draft is kept, so that the caller can resume. Without
+    `replace`, what another recipe has finished, or was interrupted in, is refused.
     """
     target = Path(target).resolve()
     if target == Path.cwd():
@@ -225,11 +265,18 @@ def drafting(target: str | Path, kind: str, recipe: str) -> Iterator[Draft]:
     except Timeout:
         raise FuncsemError(f"Another funcsem is writing {target}. Wait for it to end.") from None
     try:
-        marker = draft.path / _RECIPE
-        if not marker.exists() or marker.read_bytes() != recipe.encode():
+        if not replace:
+            _refuse_other_work(target, kind, recipe)
+        if not _has_recipe(draft.path, recipe):
             _clear(draft.path)
-            marker.write_bytes(recipe.encode())
-        yield draft
+            (draft.path / _RECIPE).write_bytes(recipe.encode())
+        (draft.path / _FAILED).unlink(missing_ok=True)
+        try:
+            yield draft
+        except FuncsemError:
+            # Its message asks for other inputs or settings, so these must not then be refused.
+            (draft.path / _FAILED).touch()
+            raise
         _publish(draft, target, kind)
     finally:
         lock.release()

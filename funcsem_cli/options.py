@@ -18,5 +18,8 @@ Workers = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
 ]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Replace what the output folder holds, which is lost.")
+]
 Top = Annotated[int, typer.Option("--top", "-n", min=1, help="How many to list.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

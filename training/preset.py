@@ -8,9 +8,10 @@ from typing import Any
 
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
+from funcsem.loading import load
 from funcsem.model import Model
 from funcsem.settings import Settings, read_toml
-from funcsem.storage import Draft
+from funcsem.storage import MANIFEST, Draft, Stored
 
 # Subsampling spares words seen this often or less, so that it cannot empty a small corpus.
 NEVER_THINNED = 100
@@ -28,9 +29,22 @@ class Job:
 
 @dataclass(frozen=True)
 class Preset:
+    """A way to train a model.
+
+    Args:
+        fit: Takes a corpus, the settings and a `Job`, and returns the trained model.
+        settings: The defaults, which `--set` changes.
+        name: The entry point's name, where there is one.
+        going_on: Takes a model that this preset trained, and returns the preset that trains it
+            further. None if the model can only be trained afresh.
+        start: The stored model that this preset goes on from. `find_preset` fills it in.
+    """
+
     fit: Callable[[Corpus, Any, Job], Model]
     settings: Settings
     name: str = "custom"
+    going_on: "Callable[[Model], Preset] | None" = None
+    start: Stored | None = None
 
     def changed(self, changes: Mapping[str, Any]) -> "Preset":
         return replace(self, settings=self.settings.changed(changes))
@@ -46,12 +60,36 @@ def _named(name: str) -> Preset:
     return replace(entry_points(group="funcsem.presets")[name].load(), name=name)
 
 
-def find_preset(model: str | Path | Preset) -> Preset:
-    """A preset by name, or from a TOML file that has `preset = NAME` and the settings to change."""
+def _going_on(model: Model) -> Preset:
+    if model.stored is None:
+        raise FuncsemError(f"{model.name} is not a stored model, so it cannot be trained further.")
+    names = [n for n in (model.stored.manifest.get("preset"), model.kind) if n in preset_names()]
+    if not names or (going_on := _named(names[0]).going_on) is None:
+        afresh = names[0] if names else "its preset"
+        raise FuncsemError(
+            f"{model.stored.path} cannot be trained further: {afresh} only trains afresh. "
+            f"Read the old and the new inputs into one corpus, and train {afresh} on that."
+        )
+    return replace(going_on(model), name=names[0], start=model.stored)
+
+
+def find_preset(model: str | Path | Preset | Model) -> Preset:
+    """The preset that `model` stands for.
+
+    Args:
+        model: A preset or its name; a TOML file with `preset = NAME` and the settings to change;
+            or a trained model or its folder, to go on from. A preset's name wins over a folder
+            of that name, which is written `./NAME`.
+    """
     if isinstance(model, Preset):
         return model
+    if isinstance(model, Model):
+        return _going_on(model)
     if Path(model).suffix.lower() != ".toml":
-        return _named(str(model))
+        if model in preset_names():
+            return _named(str(model))
+        is_path = Path(model).name != str(model) or (Path(model) / MANIFEST).is_file()
+        return _going_on(load(model)) if is_path else _named(str(model))
     changes = read_toml(Path(model))
     if "preset" not in changes:
         raise FuncsemError(f'{model} names no preset. Add a line such as: preset = "fds"')

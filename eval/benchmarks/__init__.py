@@ -22,6 +22,10 @@ _SIMLEX_PART = "benchmarks.pair_sets:simlex_part"
 _HYPERLEX = "benchmarks.pair_sets:hyperlex"
 _HYPERNYMS = "benchmarks.pair_sets:hypernyms"
 _RELPRON = "benchmarks.relpron:Relpron"
+_VERB_SENSES = "benchmarks.gs2011:Gs2011"
+_ANTSYN = "benchmarks.pair_sets:antsyn"
+_BLESS = "benchmarks.bless:Bless"
+_ANIMALS = "benchmarks.animals:Animals"
 
 BENCHMARKS = {
     "mcrae": Entry("properties:McRae", "Properties of unseen concepts, folds 1-9"),
@@ -42,13 +46,19 @@ BENCHMARKS = {
     "simverb-test": Entry(_SIMILARITY, "Similarity of verbs, test split"),
     "relpron-dev": Entry(_RELPRON, "Relative clauses that define a term, development split"),
     "relpron-test": Entry(_RELPRON, "Relative clauses that define a term, test split"),
-    "gs2011": Entry("benchmarks.gs2011:Gs2011", "A verb's sense, given its subject and object"),
+    "gs2011": Entry(_VERB_SENSES, "A verb's sense, given its subject and object"),
+    "gs2013": Entry(_VERB_SENSES, "A verb's sense, given a subject and an object with adjectives"),
     "hyperlex-dev": Entry(_HYPERLEX, "Graded entailment, development split"),
     "hyperlex-test": Entry(_HYPERLEX, "Graded entailment, test split"),
     "wbless-dev": Entry(_HYPERNYMS, "Hypernyms against other pairs, development rows"),
     "wbless": Entry(_HYPERNYMS, "Hypernyms against other pairs, test rows"),
     "leds": Entry(_HYPERNYMS, "Hypernyms against other pairs, test rows"),
-    "antsyn-dev": Entry("benchmarks.pair_sets:antsyn", "Antonyms against synonyms"),
+    "antsyn-dev": Entry(_ANTSYN, "Antonyms against synonyms, development split"),
+    "antsyn-test": Entry(_ANTSYN, "Antonyms against synonyms, test split"),
+    "bless-dev": Entry(_BLESS, "Whether a thing is of a kind, development concepts"),
+    "bless": Entry(_BLESS, "Whether a thing is of a kind, test concepts"),
+    "animals-dev": Entry(_ANIMALS, "How many of a kind have a feature, development animals"),
+    "animals": Entry(_ANIMALS, "How many of a kind have a feature, test animals"),
     "sample-norms": Entry("benchmarks.own_files:sample_norms", "Model-labelled properties"),
     "sample-pairs": Entry("benchmarks.own_files:sample_pairs", "Model-labelled similarity"),
 }

@@ -13,6 +13,7 @@ from eval.benchmarks import BENCHMARKS
 from eval.datasets.catalogue import CORPORA
 from eval.experiments import sample
 from eval.outcome import DEFAULT
+from funcsem.decoding import decode
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
 from funcsem.settings import Settings, read_toml
@@ -155,7 +156,7 @@ def blaming(source: Source, always: bool = False) -> Iterator[None]:
     except FuncsemError as error:
         if not str(source).lower().endswith(".toml"):
             raise
-        lines = Path(str(source)).read_text(encoding="utf-8-sig").splitlines()
+        lines = decode(Path(str(source)).read_bytes(), source).splitlines()
         for name in _FAULTY.findall(str(error))[:1]:
             for number, line in enumerate(lines, 1):
                 if re.match(rf"[^#]*(?<![\w-]){re.escape(name)}(?![\w-])", line):

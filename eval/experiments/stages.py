@@ -43,7 +43,9 @@ def train_if_changed(
     if not (preset.name in preset_names() and is_current(path, "model", recipe)):
         notice(f"Training {path.name}")
         started = perf_counter()
-        stage = partial(_train, preset, corpus, path, workers=workers, scheduler=scheduler)
+        stage = partial(
+            _train, preset, corpus, path, workers=workers, scheduler=scheduler, replace=True
+        )
         contained(stage, corpus)
         notice(f"Trained {path.name}: {perf_counter() - started:.1f} s")
 

@@ -3,14 +3,20 @@ from typing import Annotated
 
 import typer
 
-from funcsem_cli.options import Assignments, Out, Scheduler, Workers
+from funcsem_cli.options import Assignments, Out, Replace, Scheduler, Workers
 
 
 def command(
-    model: Annotated[str, typer.Argument(help="A preset (folds, fds, ...) or a TOML file.")],
+    model: Annotated[
+        str,
+        typer.Argument(
+            help="A preset (folds, fds, ...), a TOML file, or a trained FDS model to go on from."
+        ),
+    ],
     corpus: Annotated[Path, typer.Argument(help="A folder made by `funcsem read`.")],
     out: Out,
     assignments: Assignments = None,
+    replace: Replace = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     tensorboard: Annotated[Path | None, typer.Option(help="Also log to this folder.")] = None,
@@ -21,7 +27,7 @@ def command(
     processes: Annotated[int | None, typer.Option(min=1, help="How many join the job.")] = None,
     process_id: Annotated[int | None, typer.Option(min=0, help="This one's number.")] = None,
 ) -> None:
-    """Train a model on a corpus. Run it again to resume."""
+    """Train a model on a corpus. If it is interrupted, run it again to resume."""
     from funcsem.settings import parse_assignments
     from training import train
 
@@ -31,6 +37,13 @@ def command(
 
         join_processes(coordinator, processes, process_id)
     trained = train(
-        model, corpus, out, settings, workers=workers, scheduler=scheduler, tensorboard=tensorboard
+        model,
+        corpus,
+        out,
+        settings,
+        workers=workers,
+        scheduler=scheduler,
+        tensorboard=tensorboard,
+        replace=replace,
     )
     print(f"{out}: {len(trained.vocabulary):,} words")

@@ -4,6 +4,7 @@ from functools import cache
 import pytest
 
 import funcsem
+from funcsem.storage import CACHE
 from funcsem_cli import main
 from training import train
 from training.preset import find_preset
@@ -56,9 +57,9 @@ def command(monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def contents():
-    """Every file under a folder."""
+    """Every file under a folder, but for its cache."""
     return lambda folder: {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_file()
+        if path.is_file() and CACHE not in path.relative_to(folder).parts
     }

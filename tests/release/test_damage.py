@@ -11,6 +11,7 @@ from eval import run
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import TABLES
 from funcsem.model import HasLinkEvidence
+from funcsem.storage import CACHE
 
 
 def flipped(content):
@@ -35,7 +36,10 @@ def damaged(path, damage):
 
 
 def files(folder):
-    return [path for path in sorted(folder.rglob("*")) if path.is_file() and path.stat().st_size]
+    paths = (
+        path for path in sorted(folder.rglob("*")) if CACHE not in path.relative_to(folder).parts
+    )
+    return [path for path in paths if path.is_file() and path.stat().st_size]
 
 
 def model_answers(path):

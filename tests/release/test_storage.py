@@ -10,7 +10,7 @@ import pytest
 
 import funcsem
 from funcsem.errors import FuncsemError
-from funcsem.storage import MANIFEST, Stored, drafting, fingerprint, is_current, replacing
+from funcsem.storage import FORMAT, MANIFEST, Stored, drafting, fingerprint, is_current, replacing
 
 
 def store(target, value, kind="model"):
@@ -112,8 +112,8 @@ def test_a_link_leads_to_the_folder_that_is_replaced(tmp_path):
 
 def test_a_newer_format_is_neither_read_nor_replaced(tmp_path):
     store(tmp_path / "a", 1)
-    reseal(tmp_path / "a", format=2)
-    with pytest.raises(FuncsemError, match=r"format 2.*Upgrade funcsem"):
+    reseal(tmp_path / "a", format=FORMAT + 1)
+    with pytest.raises(FuncsemError, match=rf"format {FORMAT + 1}.*Upgrade funcsem"):
         funcsem.load(tmp_path / "a")
     with pytest.raises(FuncsemError, match="not a model that this funcsem can replace"):
         store(tmp_path / "a", 2)
