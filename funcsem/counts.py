@@ -127,6 +127,46 @@ def truncated_svd(
     return vectors, values
 
 
+def low_rank_vectors(
+    weighted: sparse.csr_array,
+    frequencies: np.ndarray,
+    rank: int,
+    seed: int,
+    *,
+    power: float = 0.5,
+    iterations: int = 2,
+) -> np.ndarray:
+    """Unit word vectors from an SVD of weighted counts. Axes: (word, dimension).
+
+    The components are fitted to the commonest words, in the contexts that most of them share, and
+    the other words are projected. Each row is first scaled to the length log(1 + frequency), so
+    that rare words, whose rows are mostly noise, do not choose the components.
+
+    Args:
+        weighted: Real weights of any sign. Axes: (word, context).
+        frequencies: How often each word occurs. Axes: (word,).
+        rank: The number of dimensions.
+        seed: For the randomised SVD.
+        power: The power of the singular values.
+        iterations: Passes of subspace iteration.
+    """
+    common = np.argsort(-frequencies, kind="stable")[:_FITTED_WORDS]
+    sharing = np.bincount(weighted[common].indices, minlength=weighted.shape[1])
+    shared = np.flatnonzero(sharing > 1)
+    weighted = weighted[:, shared[np.argsort(-sharing[shared], kind="stable")[:_FITTED_CONTEXTS]]]
+    lengths = np.sqrt(weighted.power(2).sum(axis=1))
+    scales = np.log1p(frequencies) / np.where(lengths > 0, lengths, 1)
+    weighted.data *= np.repeat(scales.astype(np.float32), np.diff(weighted.indptr))
+    fitted = weighted[common]
+    basis, values = truncated_svd(fitted, rank, seed, iterations)
+    basis *= np.where(values > 0, values, 1) ** (power - 2)
+    vectors = _product(weighted, fitted.T.tocsr(), basis)
+    # Words that share no context with another must not all come out alike.
+    alone = ~vectors.any(axis=1)
+    vectors[alone] = np.random.default_rng(seed).standard_normal((alone.sum(), rank))
+    return unit_rows(vectors)
+
+
 def count_vectors(
     counts: sparse.csr_array,
     labels: Sequence[str],
@@ -136,25 +176,12 @@ def count_vectors(
     smoothing: float = 0.75,
     power: float = 0.5,
 ) -> np.ndarray:
-    """Unit word vectors from `link_counts`: PPMI, then an SVD with singular values to `power`.
+    """Unit word vectors from `link_counts`: `ppmi`, a weight for each label, `low_rank_vectors`.
 
-    Words must come commonest first. Each row is scaled to the length log(count), so that rare
-    words, whose rows are mostly noise, do not choose the components.
+    `counts` and `labels` are those of `link_counts`; `rank`, `seed`, `smoothing` and `power` are
+    passed on. Axes: (word, dimension).
     """
     weighted = ppmi(counts, smoothing)
     weights = np.array([_LABEL_WEIGHTS.get(label, _PREPOSITION_WEIGHT) for label in labels])
     weighted.data *= weights.astype(np.float32)[weighted.indices // (2 * counts.shape[0])]
-    sharing = np.bincount(weighted[:_FITTED_WORDS].indices, minlength=weighted.shape[1])
-    most_shared = np.argsort(-sharing, kind="stable")[:_FITTED_CONTEXTS]
-    weighted = weighted[:, most_shared[sharing[most_shared] > 1]]
-    lengths = np.sqrt(weighted.multiply(weighted).sum(axis=1))
-    scales = np.log1p(counts.sum(axis=1)) / np.where(lengths > 0, lengths, 1)
-    weighted.data *= np.repeat(scales, np.diff(weighted.indptr))
-    fitted = weighted[:_FITTED_WORDS]
-    basis, values = truncated_svd(fitted, rank, seed)
-    basis *= np.where(values > 0, values, 1) ** (power - 2)
-    vectors = _product(weighted, fitted.T.tocsr(), basis)
-    # Words that share no context with another must not all come out alike.
-    alone = ~vectors.any(axis=1)
-    vectors[alone] = np.random.default_rng(seed).standard_normal((alone.sum(), rank))
-    return unit_rows(vectors)
+    return low_rank_vectors(weighted, counts.sum(axis=1), rank, seed, power=power)
