@@ -17,6 +17,7 @@ class Entry(NamedTuple):
     description: str
 
 
+_MIXED = "properties:MixedNorms"
 _SIMILARITY = "benchmarks.pair_sets:similarity"
 _SIMLEX_PART = "benchmarks.pair_sets:simlex_part"
 _HYPERLEX = "benchmarks.pair_sets:hyperlex"
@@ -30,6 +31,8 @@ _ANIMALS = "benchmarks.animals:Animals"
 BENCHMARKS = {
     "mcrae": Entry("properties:McRae", "Properties of unseen concepts, folds 1-9"),
     "mcrae-dev": Entry("properties:McRae", "Properties of unseen concepts, fold 0"),
+    "mixed-norms": Entry(_MIXED, "Model-labelled features of all parts of speech, test folds"),
+    "mixed-norms-dev": Entry(_MIXED, "The same features, development folds"),
     "similarity-dev": Entry(
         "benchmarks.similarity_dev:SimilarityDev", "Similarity of verbs and nouns, for tuning"
     ),

@@ -51,7 +51,7 @@ DATASETS = {
     "relpron-dev": Dataset("relpron/relpron.dev", "Rimell et al. 2016"),
     "relpron-test": Dataset("relpron/relpron.test", "Rimell et al. 2016"),
     "gs2011": Dataset("gs2011/GS2011data.txt", "Grefenstette & Sadrzadeh 2011"),
-    "gs2013": Dataset("gs2013/GS2013data.txt", "Grefenstette 2013"),
+    "gs2013": Dataset("gs2013/GS2013data.txt", "Grefenstette & Sadrzadeh 2015"),
     "hyperlex-train": Dataset("hyperlex/hyperlex_training_all_random.txt", *_HYPERLEX),
     "hyperlex-dev": Dataset("hyperlex/hyperlex_dev_all_random.txt", *_HYPERLEX),
     "hyperlex-test": Dataset("hyperlex/hyperlex_test_all_random.txt", *_HYPERLEX),
@@ -63,7 +63,7 @@ DATASETS = {
     "antsyn-test-adjectives": Dataset("antsynnet/adjective-pairs.test", _ANTSYN),
     "antsyn-test-nouns": Dataset("antsynnet/noun-pairs.test", _ANTSYN),
     "antsyn-test-verbs": Dataset("antsynnet/verb-pairs.test", _ANTSYN),
-    "bless": Dataset("bless/BLESS.txt", "Baroni & Lenci 2011"),
+    "bless": Dataset("bless/BLESS.txt", "Baroni & Lenci 2011", "CC BY-SA 3.0"),
     "animals": Dataset("animals/herbelot_iwcs13_data_standard_format.txt", "Herbelot 2013"),
 }
 
