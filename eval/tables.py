@@ -1,4 +1,4 @@
-"""Reading a table as people save it: CSV, TSV, spaced text or xlsx, in any usual encoding."""
+"""Reading a table as people save it: CSV, TSV, spaced text or xlsx."""
 
 import codecs
 import csv
@@ -8,14 +8,16 @@ import re
 import warnings
 import zipfile
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import compress, count
+from itertools import compress, count, starmap
 from pathlib import Path
 from typing import NamedTuple
 
-from funcsem.errors import FuncsemError
+from funcsem.decoding import decode
+from funcsem.errors import FuncsemError, unknown_name
 from funcsem.progress import notice
 
 MAX_BYTES = 50_000_000  # of text, or of a workbook once unpacked
@@ -27,35 +29,99 @@ _NOT_TABLES = {
     b"%PDF": "a PDF document",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls or .doc)",
     b"\x1f\x8b": "a gzip archive",
+    b"BZh91AY": "a bzip2 archive",
+    b"\xfd7zXZ": "an xz archive",
+    b"PAR1": "a Parquet file",
+    b'{"': "a JSON file",
+    b'[{"': "a JSON file",
+    b"\x89PNG": "a picture",
     b"<!doctype html": "a web page",
     b"<html": "a web page",
     b"<?xml": "an XML document",
     b"version https://git-lfs": "a Git LFS pointer",
 }
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
+_QUOTED = re.compile(r'"([^"]*)"')
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 # A comma between two digits may be a decimal one, so it is no sign of a separator.
 _SEPARATOR_SIGNS = {"\t": r"\S.*\t", ";": ";", "|": r"\|", ",": r"(?<!\d),|,(?!\d)"}
 
 
 class Row(NamedTuple):
+    """The `cells` of one `line`, stripped, and without the empty ones at the end.
+
+    `width` counts the line's cells, empty ones too. It is 0 unless they were split at commas or
+    spaces, which a cell may itself contain.
+    """
+
     line: int
-    cells: list[str]  # stripped, without the empty ones at the end
+    cells: list[str]
+    width: int = 0
+
+    def cell(self, column: int) -> str:
+        """The cell in `column`, which is empty past the row's end."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def overflows(self, header: "Row") -> bool:
+        """Whether a cell seems to have been split in two, given the table's `header`."""
+        return self.width > header.width and len(self.cells) > len(header.cells)
 
 
 @dataclass(frozen=True)
 class Table:
-    """The rows and columns that hold anything, with any title and header, less `# comments`."""
+    """A file's rows and columns that hold anything, less `# comments`.
+
+    Args:
+        path: The file.
+        rows: Its rows, with any title and header.
+        choice: The columns that the user chose, from `FILE#CHOICE`.
+    """
 
     path: Path
     rows: list[Row]
+    choice: str = ""
 
     def error(self, row: Row, message: str) -> FuncsemError:
+        """An error that puts the file and the line of `row` before `message`."""
         return FuncsemError(f"{self.path}, line {row.line}: {message}")
+
+    def chosen(self, header: Sequence[str]) -> list[int]:
+        """The columns of `choice`: names in `header`, numbers from 1, or ranges `FIRST..LAST`."""
+        names = [column_name(cell) for cell in header]
+
+        def find(name: str) -> int:
+            if column_name(name) in names:
+                return names.index(column_name(name))
+            if name.isdecimal() and 0 < int(name[:9]) <= max(len(row.cells) for row in self.rows):
+                return int(name) - 1
+            raise unknown_name(f"column of {self.path}", name, header[:100] or ["1", "2", "3"])
+
+        columns: list[int] = []
+        for part in filter(None, self.choice.split(",")):
+            first, _, last = part.partition("..")
+            start, end = sorted((find(first), find(last or first)))
+            columns += range(start, end + 1)
+        return list(dict.fromkeys(columns))
+
+
+def column_name(cell: str) -> str:
+    """A header's `cell` without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", cell.lower())
+
+
+def split_choice(source: str | Path) -> tuple[Path, str]:
+    """The file and the choice of columns in `source`, which is `FILE` or `FILE#CHOICE`."""
+    file, _, choice = str(source).rpartition("#")
+    if file and Path(file).is_file():
+        with suppress(OSError):  # a long choice is too long for a file's name
+            if Path(source).exists():
+                return Path(source), ""
+        return Path(file), choice
+    return Path(source), ""
 
 
 def parse_number(cell: str) -> float | None:
-    """The finite number in a cell, with a decimal point or a decimal comma; otherwise None."""
+    """The finite number in `cell`, with a decimal point or a decimal comma; otherwise None."""
     cell = cell.replace("−", "-")
     if not _NUMBER.fullmatch(cell):
         return None
@@ -63,9 +129,9 @@ def parse_number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def read_table(path: str | Path) -> Table:
-    """Read a file by its content, whatever its name ends in."""
-    path = Path(path)
+def read_table(source: str | Path) -> Table:
+    """Read `source`, which is `FILE` or `FILE#CHOICE`, by its content and not by its name."""
+    path, choice = split_choice(source)
     try:
         with path.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
@@ -73,7 +139,7 @@ def read_table(path: str | Path) -> Table:
         raise FuncsemError(f"Cannot read {path}: {error.strerror}.") from None
     if len(content) > MAX_BYTES:
         raise _too_large(path)
-    return _parse(path, content)
+    return replace(_parse(path, content), choice=choice)
 
 
 @lru_cache(maxsize=1)  # a user's file is opened to see what it holds, and again to be read
@@ -94,35 +160,29 @@ def _too_large(path: Path) -> FuncsemError:
 
 def _tidy(path: Path, raw: Iterable[Row]) -> list[Row]:
     rows, size, filled = [], 0, set[int]()
-    for line, cells in raw:
+    for line, cells, width in raw:
         if (size := size + len(cells) + 1) > MAX_CELLS:
             raise _too_large(path)
         cells = list(map(str.strip, cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells and not cells[0].startswith("# "):
-            rows.append(Row(line, cells))
+            rows.append(Row(line, cells, width))
             filled.update(compress(count(), cells))
     used = sorted(filled)
     if not used or len(used) == used[-1] + 1:
         return rows
     return [
-        Row(line, [cells[i] for i in used[: bisect_left(used, len(cells))]]) for line, cells in rows
+        row._replace(cells=[row.cells[i] for i in used[: bisect_left(used, len(row.cells))]])
+        for row in rows
     ]
 
 
-def _decode(path: Path, content: bytes) -> str:
+def _text(path: Path, content: bytes) -> str:
     for signature, description in _NOT_TABLES.items():
         if content[:64].removeprefix(codecs.BOM_UTF8).lower().startswith(signature.lower()):
             raise FuncsemError(f"{path} is {description}. Save it as plain text, CSV or xlsx.")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = content.decode("utf-8")
-        except UnicodeDecodeError:
-            notice(f"{path} is not UTF-8, so it is read as Windows-1252.")
-            text = content.decode("cp1252", errors="replace")
+    text = decode(content, path)
     if "\0" in text:
         raise FuncsemError(f"{path} is not text. Save it as UTF-8 text, CSV or xlsx.")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -139,20 +199,42 @@ def _separator(text: str) -> str | None:
 
 
 def _text_rows(path: Path, content: bytes) -> Iterator[Row]:
-    text = _decode(path, content)
+    text = _text(path, content)
     if hint := _EXCEL_HINT.fullmatch(first := text.partition("\n")[0]):
         text = text.removeprefix(first)
     separator = hint[1] if hint else _separator(text)
     if text.count("\n") > MAX_LINES or text.count(separator or " ") > MAX_CELLS:
         raise _too_large(path)
-    lines = ("\n" if line.startswith("# ") else line for line in io.StringIO(text))
+    lines = ["\n" if line.startswith("# ") else line for line in io.StringIO(text)]
     if separator is None:
-        lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator or " ", skipinitialspace=True, strict=True)
+        lines = [" ".join(line.split()) for line in lines]
+    if separator == "\t" and not _is_quoted_throughout(lines):
+        return (Row(n, [*map(_unquoted, line.split("\t"))]) for n, line in enumerate(lines, 1))
+    return _split(path, lines, separator or " ")
+
+
+def _is_quoted_throughout(lines: list[str]) -> bool:
+    """Spreadsheets write TSV by the rules of CSV. Scripts leave quotation marks as they are."""
+    if not any('"' in line for line in lines):
+        return True
+    try:
+        rows = csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True)
+        return not any("\t" in cell and "\n" in cell for cells in rows for cell in cells)
+    except csv.Error:
+        return False
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell.strip())
+    return quoted[1] if quoted else cell
+
+
+def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
-            yield Row(line, cells)
+            yield Row(line, cells, len(cells) if separator in ", " else 0)
             line = reader.line_num + 1
     except csv.Error as error:
         raise FuncsemError(
@@ -176,7 +258,7 @@ def _workbook_rows(path: Path, content: bytes) -> list[Row]:
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # some programs record a wrong size
                 cells = (["" if v is None else str(v) for v in row] for row in sheet.values)
-                if rows := _tidy(path, map(Row._make, enumerate(cells, 1))):
+                if rows := _tidy(path, starmap(Row, enumerate(cells, 1))):
                     if len(book.worksheets) > 1:
                         notice(f"{path} has several sheets. Reading {sheet.title!r}.")
                     return rows

@@ -1,29 +1,44 @@
 """Reading word2vec (text or binary) and GloVe files."""
 
-import gzip
+import lzma
 import re
+import zipfile
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 import numpy as np
 import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
 
 from funcsem.errors import FuncsemError
+from funcsem.graphs.formats.source import opened
 from funcsem.progress import notice
 from funcsem.space import Space
+from funcsem.vector_keys import vocabulary_of
 from funcsem.vectors import VectorModel
-from funcsem.vocabulary import Vocabulary
 
 MAX_LINE_BYTES = 1 << 21  # about 100,000 dimensions
 _BLOCK_BYTES = 1 << 20
 _HEADER = re.compile(rb"\s*(\d{1,18})\s+(\d{1,18})\s*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_TAGGED = re.compile(r"(.+)_([nva])")
+_FROM_GENSIM = "Load it in gensim, and write it with `save_word2vec_format`."
+_AS_TEXT = "Write each word and its numbers on a line of text, between spaces."
+_OTHER_FORMATS = {
+    b"\xba\x16\x4f\x2f": "a fastText model (.bin or .ftz). Give the .vec file that goes with it.",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
+        f"a pickle, such as gensim's .kv or .model, which could run any code. {_FROM_GENSIM}"
+    ),
+    b"\x93NUMPY": f"a NumPy array, which has no words. {_AS_TEXT}",
+    b"\x89HDF": f"an HDF5 file. {_AS_TEXT}",
+    b"SQLite format": f"an SQLite database, such as a .magnitude file. {_AS_TEXT}",
+    b"PAR1": f"a Parquet file. {_AS_TEXT}",
+    (b'{"', b"{\n"): "a JSON file. If it is a model's manifest, give the model's folder.",
+}
 _Block = tuple[list[bytes], np.ndarray]
 
 
@@ -44,10 +59,12 @@ def _line_blocks(path: Path, stream: IO[bytes], pending: bytes) -> Iterator[list
     yield pending.split(b"\n")
 
 
-def _split_odd_line(line: bytes, width: int, place: str) -> tuple[bytes, bytes]:
+def _split_odd_line(line: bytes, is_indented: bool, width: int, place: str) -> tuple[bytes, bytes]:
     """The word and the numbers of a line with uneven spacing, or with spaces in its word."""
     fields = line.split()
     word = fields[:-width]
+    if len(fields) == width and is_indented and _is_number(fields[0]):
+        return b"", b" ".join(fields)  # fastText lists white space as a word
     if not word or (len(word) > 1 and _is_number(word[-1])):
         raise FuncsemError(
             f"{place}: expected a word and {width} numbers, and found {len(fields) - 1}. "
@@ -65,7 +82,8 @@ def _text_blocks(
             if line := raw.strip().replace(b"\t", b" "):
                 word, _, rest = line.partition(b" ")
                 if not rest or rest.count(b" ") != width - 1:
-                    word, rest = _split_odd_line(line, width, f"{path}, line {number}")
+                    place = f"{path}, line {number}"
+                    word, rest = _split_odd_line(line, raw[:1].isspace(), width, place)
                 words.append(word)
                 rests.append(rest)
                 line_numbers.append(number)
@@ -115,6 +133,9 @@ def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | Non
     """The file's content, and the number of words that its header promises."""
     lines = (stream.readline(MAX_LINE_BYTES).removeprefix(BOM_UTF8) for _ in range(100))
     number, first = next((line for line in enumerate(lines, 1) if line[1].strip()), (1, b""))
+    for magic, description in _OTHER_FORMATS.items():
+        if first.startswith(magic):
+            raise FuncsemError(f"{path} is {description}")
     if b"\r" in first.strip() and not _CONTROL.search(first):
         raise FuncsemError(f"{path} ends its lines with carriage returns. Save it with line feeds.")
     if header := _HEADER.fullmatch(first):
@@ -135,27 +156,36 @@ def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | Non
     return list(_text_blocks(path, stream, first, width, number)), None
 
 
-def _vocabulary(keys: list[str]) -> Vocabulary:
-    """These files list words by frequency, so Zipf's law stands in for the counts."""
-    counts = 1 / np.arange(1, len(keys) + 1)
-    lemmas, tags = list(keys), [""] * len(keys)
-    places = {key: index for index, key in enumerate(keys)}
-    for index, key in enumerate(keys):
-        if key[-2:-1] == "_" and (tagged := _TAGGED.fullmatch(key)):
-            lemmas[index], tags[index] = tagged.groups()
-            if tagged[1] in places:  # the bare spelling stays the preferred reading
-                counts[index] = min(counts[index], counts[places[tagged[1]]] / 5)
-    return Vocabulary(lemmas, tags, counts)
+@contextmanager
+def _unpacked(path: Path) -> Iterator[IO[bytes]]:
+    with opened(path, path.name) as source:
+        if not source.magic.startswith(b"PK\x03\x04"):
+            yield source.bytes
+            return
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if name.endswith((".txt", ".vec", ".bin"))]
+        if len(names) != 1:
+            raise FuncsemError(
+                f"{path} is a zip archive of {', '.join(archive.namelist()[:8])}. "
+                "Unpack it, and give one word2vec or GloVe file."
+            )
+        with archive.open(names[0]) as stream:
+            yield stream
 
 
 def read_vectors(path: str | Path) -> VectorModel:
-    """Open a vector file, or a `.gz` of one. A word whose vector is all zeros is left out."""
+    """Open the vector file `path`, which may be compressed by gzip, bzip2, xz or zip.
+
+    A word is left out if it is blank, repeated or not UTF-8, or if its vector is all zeros.
+    """
     path = Path(path)
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
-            blocks, promised = _read_blocks(path, cast(IO[bytes], stream))
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise FuncsemError(f"{path} is a damaged gzip file. Get it again.") from None
+        with _unpacked(path) as stream:
+            blocks, promised = _read_blocks(path, stream)
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        if getattr(error, "errno", None):  # from the system, and not from a decompressor
+            raise
+        raise FuncsemError(f"{path} is a damaged archive. Get it again.") from None
     keys = [word.decode(errors="replace") for words, _ in blocks for word in words]
     if promised not in (None, len(keys)):
         raise FuncsemError(
@@ -171,11 +201,17 @@ def read_vectors(path: str | Path) -> VectorModel:
         raise FuncsemError(f"{path}: the vector of {keys[finite.argmin()]!r} is not finite.")
     places: dict[str, int] = {}
     for index in np.flatnonzero(lengths).tolist():
-        places.setdefault(keys[index], index)
+        if (key := keys[index]) and "\ufffd" not in key:  # word2vec cuts long words mid-letter
+            places.setdefault(key, index)
+    if not places:
+        raise FuncsemError(f"{path} has no words in UTF-8. Convert it with `iconv -t UTF-8`.")
     if len(places) < len(keys):
-        notice(f"{path}: left out {len(keys) - len(places):,} repeated or all-zero vector(s).")
+        notice(
+            f"{path}: left out {len(keys) - len(places):,} word(s) that are blank, repeated or "
+            "not UTF-8, or whose vector is all zeros."
+        )
         units, lengths = (array[list(places.values())] for array in (units, lengths))
     units /= lengths[:, None]  # in place, because these tables run to gigabytes
-    model = VectorModel(_vocabulary(list(places)), Space(units, np.zeros(len(units), np.float32)))
+    model = VectorModel(vocabulary_of(list(places)), Space(units, np.zeros(len(units), np.float32)))
     model.name = path.name
     return model

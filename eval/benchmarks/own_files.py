@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from eval.benchmarks import BENCHMARKS
-from eval.benchmarks.pair_files import is_named_header, pairs_of, read_pairs
+from eval.benchmarks.pair_columns import is_named_header
+from eval.benchmarks.pair_files import pairs_of, read_pairs
 from eval.benchmarks.pairs import Antonymy, Entailment, Similarity
 from eval.experiments import sample
 from eval.outcome import Benchmark
@@ -22,17 +23,22 @@ def _norms(name: str, path: Path, description: str = "") -> Benchmark:
 
 
 def file_benchmark(spelling: str) -> Benchmark:
-    """From `FILE`, whose content says what it is, or from `KIND:FILE`."""
+    """From `spelling`: `FILE`, whose content says what it is, or `KIND:FILE`.
+
+    `#CHOICE` after the file chooses its columns.
+    """
     prefix, _, file = spelling.partition(":")
     kind = prefix if file and prefix in (*_PAIR_KINDS, "norms") else None
-    path = Path(file if kind else spelling).absolute()
+    source = Path(file if kind else spelling).absolute()
+    table = read_table(source)
+    path = table.path
     # Under a known benchmark's name, it would be shown beside that one's published figures.
     name = path.name if path.stem in BENCHMARKS else path.stem
-    table = read_table(path)
+    name += f"#{table.choice}" if table.choice else ""
     if kind == "norms" or (kind is None and is_norms(table)):
         if kind is None:
             notice(f"Reading {path} as feature norms. If it is word pairs, write pairs:FILE.")
-        return _norms(name, path, "Your own feature norms")
+        return _norms(name, source, "Your own feature norms")
     pairs = pairs_of(table)
     if len({pair.gold for pair in pairs}) < 2:
         raise FuncsemError(f"{path} needs at least two pairs with different scores.")
@@ -42,8 +48,10 @@ def file_benchmark(spelling: str) -> Benchmark:
 
 
 def sample_norms(name: str) -> Benchmark:
+    """The sample's model-labelled feature norms, as a benchmark called `name`."""
     return _norms(name, sample.NORMS)
 
 
 def sample_pairs(name: str) -> Benchmark:
+    """The sample's model-labelled word pairs, as a benchmark called `name`."""
     return Similarity(name, read_pairs(sample.PAIRS), [sample.PAIRS])

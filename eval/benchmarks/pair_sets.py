@@ -5,27 +5,30 @@ from eval.benchmarks.pairs import Antonymy, Entailment, Similarity
 from eval.datasets import fetch
 
 _SIMLEX_PARTS = {"simlex-nouns": "n", "simlex-verbs": "v", "simlex-adjectives": "a"}
-_ANTSYN_PARTS = {"antsyn-adjectives": "a", "antsyn-nouns": "n", "antsyn-verbs": "v"}
+_ANTSYN_PARTS = {"adjectives": "a", "nouns": "n", "verbs": "v"}
 
 
 def similarity(name: str) -> Similarity:
+    """The whole of the data set called `name`."""
     path = fetch(name)
     return Similarity(name, read_pairs(path), [path])
 
 
 def simlex_part(name: str) -> Similarity:
+    """The pairs of SimLex-999 with the part of speech that `name` ends in."""
     path = fetch("simlex")
     pairs = [pair for pair in read_pairs(path) if pair.left_pos == _SIMLEX_PARTS[name]]
     return Similarity(name, pairs, [path])
 
 
 def hyperlex(name: str) -> Entailment:
+    """The split of HyperLex called `name`."""
     path = fetch(name)
     return Entailment(name, read_pairs(path), [path])
 
 
 def hypernyms(name: str) -> Entailment:
-    """WBLESS or LEDS, whose last column marks each pair of nouns as `val` or `test`."""
+    """The nouns of WBLESS or LEDS: the `val` rows if `name` ends in -dev, or else `test`."""
     path = fetch(name.removesuffix("-dev"))
     fold = "val" if name.endswith("-dev") else "test"
     pairs = [pair for pair in read_pairs(path) if pair.cells[-1].lower() == fold]
@@ -33,7 +36,9 @@ def hypernyms(name: str) -> Entailment:
 
 
 def antsyn(name: str) -> Antonymy:
-    paths = {fetch(part): pos for part, pos in _ANTSYN_PARTS.items()}
+    """AntSynNET's three parts of speech together, in the split that `name` ends in."""
+    prefix = name.removesuffix("-dev")
+    paths = {fetch(f"{prefix}-{part}"): pos for part, pos in _ANTSYN_PARTS.items()}
     pairs = [
         pair._replace(left_pos=pos, right_pos=pos)
         for path, pos in paths.items()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eval import tables
+from eval import evaluate, tables
 from eval.benchmarks.pair_files import read_pairs
 from funcsem.errors import FuncsemError
 
@@ -35,8 +35,6 @@ SAME = {
     "quoted decimal commas": each_line('"{}","{}","{}"\n').replace(".", ","),
     "Excel's separator line": "sep=;\n" + TSV.replace("\t", ";"),
     "byte-order mark": "\ufeff" + TSV,
-    "UTF-16": TSV.encode("utf-16"),
-    "Windows-1252": TSV.encode("cp1252"),
     "CRLF": TSV.replace("\n", "\r\n"),
     "CR": TSV.replace("\n", "\r"),
     "capitals": (HEADER + TSV).upper(),
@@ -54,6 +52,16 @@ SAME = {
     "second word first": "word2,word1,score\n" + each_line("{1},{0},{2}\n"),
     "score first": each_line("{2},{0},{1}\n"),
     "other numbers": "Word 1,Word 2,SD,Score\n" + each_line("{},{},0.{n},{}\n"),
+    "a note in an unnamed column": "w1,w2,sim,\n" + CSV.replace("8.5", "8.5,check"),
+    "a note in TSV": HEADER + TSV.replace("8.5", "8.5\tcheck"),
+    "unpaired quotation marks": "word1\tword2\tcontext\tscore\n"
+    + each_line('{}\t{}\t" so\t{}\n').replace('" so\t5', 'so "\t5'),
+    "a spreadsheet's two-line cell": 'word1\tword2\tscore\t"a\nnote"\n' + TSV,
+    "a mean, then raters": "otter badger 8.5 8 9\notter héron 5 4 5 6\notter kettle 1.25 0 2\n",
+    "raters, then a mean": "otter,badger,8,9,8.5\notter,héron,4,6,5\notter,kettle,0,2,1.25\n",
+    "raters alone": "w1,w2,Rater 1,Rater 2\notter,badger,8,9\notter,héron,NA,5\notter,kettle,1,1.5",
+    "numbered raters": "Word 1,Word 2,1,2,Average score\n" + each_line("{},{},0,{n},{}\n"),
+    "contexts": each_line("{n}\t{}\tn\t{}\tn\tit was by the old mill , then\t{}\n"),
     "tags": each_line("{}-n {}-j {}\n"),
 }
 
@@ -66,7 +74,12 @@ def test_a_file_saved_another_way_gives_the_same_pairs(tmp_path, content):
 REFUSED = {
     "is empty": "\n\n",
     "RTF": r"{\rtf1\ansi otter badger 8}",
-    "not text": b"\x89PNG\0\0",
+    "not text": TSV.replace("é", "e").encode("utf-16-le"),
+    "line 1: this is not UTF-8": TSV.encode("utf-16"),
+    "line 2: this is not UTF-8": TSV.encode("cp1252"),
+    "JSON": '[{"word1": "otter"}]',
+    "line 2: cannot split": CSV.replace("\notter", '\n"otter', 1),
+    "3 columns hold numbers": each_line("{}\t{}\t{}\t100\t200\n"),
     "no line with two words and a score": "otter\tbadger\notter\theron\n",
     "line 4: the score 'high'": TSV + "otter\tmole\thigh\n",
     "line 1: the score 'NA'": "otter\tmole\tNA\n" + TSV,
@@ -93,6 +106,36 @@ def test_a_doubtful_file_gets_a_message_that_names_the_cause(tmp_path, message, 
 def test_words_that_look_like_something_else_stay_words(tmp_path):
     pairs = [("yes", "no", 1), ("null", "nan", 2), ("#tag", "2001", 3), *CLEAN, ("true", "a", 4)]
     assert read(tmp_path, "".join("{}\t{}\t{}\n".format(*pair) for pair in pairs)) == pairs
+
+
+def test_a_column_of_relations_is_not_one_of_words(tmp_path):
+    pairs = [(f"a{n}", f"b{n}", n) for n in range(20)]
+    lines = (f"{'tsh'[n % 3]}\t{left}\t{right}\t{n}\n" for left, right, n in pairs)
+    assert read(tmp_path, "".join(lines)) == pairs
+
+
+def test_the_user_chooses_the_columns(tmp_path):
+    (tmp_path / "p#1.csv").write_text("x,y,z,visual,semantic\notter,eel,mole,1,2\n")
+    chosen = {"x,z,Semantic": ("otter", "mole", 2), "1,2,4..5": ("otter", "eel", 1.5)}
+    for choice, pair in chosen.items():
+        assert read_pairs(f"{tmp_path}/p#1.csv#{choice}")[0][:3] == pair
+    with pytest.raises(FuncsemError, match="Did you mean 'visual'"):
+        read_pairs(f"{tmp_path}/p#1.csv#x,y,visul")
+
+
+@pytest.mark.parametrize(
+    ("vectors", "pairs"),
+    [
+        ("vectors.txt", "pairs_annotator_columns.csv"),
+        ("vectors.txt", "pairs_rw_mean_then_raters.txt"),
+        ("vectors.txt", "pairs_tsv_leading_quote.tsv"),
+        ("vectors.txt.bz2", "pairs.tsv"),
+        ("vectors_space_as_token.vec", "pairs.tsv"),
+    ],
+)
+def test_published_layouts_give_the_same_score(cases, vectors, pairs):
+    [row] = evaluate(cases / "tables" / vectors, cases / "tables" / pairs).rows
+    assert (row["covered"], row["value"]) == (8, pytest.approx(0.738, abs=5e-4))
 
 
 def test_a_workbook(tmp_path):

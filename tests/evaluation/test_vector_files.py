@@ -1,5 +1,7 @@
 import contextlib
 import gzip
+import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -21,7 +23,9 @@ def read(folder, content, name="vectors.txt"):
     return load(folder / name)
 
 
-@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.txt.gz", "v.bin.gz", "glove.txt"])
+@pytest.mark.parametrize(
+    "name", ["v.txt", "v.bin", "v.txt.gz", "v.bin.gz", "v.txt.bz2", "v.bin.xz", "glove.txt"]
+)
 def test_gensims_files_are_read_as_gensim_reads_them(tmp_path, monkeypatch, name):
     monkeypatch.setattr(vector_files, "_BLOCK_BYTES", 333)  # records straddle the blocks
     monkeypatch.setattr(vector_files, "MAX_LINE_BYTES", 500)
@@ -45,6 +49,10 @@ def test_gensims_files_are_read_as_gensim_reads_them(tmp_path, monkeypatch, name
         GLOVE.replace(".", ","),
         "\n" + GLOVE.rstrip(),
         GLOVE + "otter 0 1\nvoid 0 0\n",
+        GLOVE.encode() + b"  0.5 0.5\ncaf\xc3 1 1\n",
+        "/c/en/otter 1 0\n/c/en/badger 0.8 0.6\n",
+        "otter_NOUN 1 0\nbadger_NOUN 0.8 0.6\n",
+        "otter-n 1 0\nbadger-v 0.8 0.6\n",
     ],
 )
 def test_text_saved_another_way(tmp_path, content):
@@ -65,6 +73,9 @@ def test_the_listed_cases(cases):
         ("", "not a word2vec or GloVe file"),
         ("otter,1,0\n", "not a word2vec or GloVe file"),
         (GLOVE.replace("\n", "\r"), "carriage returns"),
+        (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText model"),
+        (pickle.dumps(KeyedVectors(2)), "gensim's .kv"),
+        (b"BZh91AY&SY cut short", "damaged archive"),
         ("0 2\n", "no vectors"),
         ("3 2\n" + GLOVE, "promises 3 words"),
         (GLOVE + "heron 1\n", "line 3: expected a word and 2"),
@@ -80,8 +91,18 @@ def test_a_broken_file_gets_a_message(tmp_path, content, message):
         read(tmp_path, content)
 
 
+def test_a_zip_archive_of_one_file_is_read(tmp_path):
+    with zipfile.ZipFile(tmp_path / "glove.zip", "w") as archive:
+        archive.writestr("50d.txt", GLOVE)
+    assert load(tmp_path / "glove.zip").vocabulary.lemmas == ["otter", "badger"]
+    with zipfile.ZipFile(tmp_path / "glove.zip", "a") as archive:
+        archive.writestr("100d.txt", GLOVE)
+    with pytest.raises(FuncsemError, match=r"50d\.txt, 100d\.txt\. Unpack it"):
+        load(tmp_path / "glove.zip")
+
+
 def test_a_cut_gzip_file(tmp_path):
-    with pytest.raises(FuncsemError, match="damaged gzip"):
+    with pytest.raises(FuncsemError, match="damaged archive"):
         read(tmp_path, gzip.compress(GLOVE.encode())[:-9], "vectors.txt.gz")
 
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import openpyxl
 import pytest
@@ -7,6 +9,7 @@ from eval.properties.norms import MAX_CONCEPTS, read_norms
 from eval.tables import read_table
 from funcsem.errors import FuncsemError
 
+CASES = Path(__file__).parents[1] / "cases" / "tables"
 CONCEPTS = ("axe", "crow", "fig", "owl", "saw")
 FEATURES = ("a_tool", "has_wings", "is_sweet")
 VALUES = np.array([[1, 0, 0], [0, 0.5, 0], [0, 0, 0.25], [0, 1, 0], [0.5, 0, 0]])
@@ -40,7 +43,12 @@ def table(tmp_path):
         LONG + "OWL,has_wings,0.1\nowl,a_tool,0\n",
         "Prod_Freq,Feature,Concept,Rank\n8,a_tool,axe,1\n4,a_tool,saw,1\n2,is_sweet,fig,1\n"
         "8,has_wings,owl,1\n4,has_wings,crow,1",
+        LONG.replace("value", "value,").replace("0.25", "0.25,check"),
+        LONG + LONG,
         WIDE,
+        "\n".join(f"{n or 'No'},{line}" for n, line in enumerate(WIDE.splitlines())),
+        WIDE.replace("\n", ",note\n") + ",x",
+        WIDE.replace("\n", ",9\n").replace("is_sweet,9", "is_sweet,is_sweet.SD"),
         WIDE.replace(",0", ","),
         WIDE.replace(",0", ",NA"),
         WIDE.removeprefix("concept"),
@@ -63,6 +71,23 @@ def test_a_workbook(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "norms.xlsx")
     assert np.array_equal(read_norms(read_table(tmp_path / "norms.xlsx")).values, VALUES)
+
+
+def test_published_layouts(capsys):
+    noted = read_norms(read_table(CASES / "norms_note_in_unnamed_column.csv"))
+    assert len(noted.concepts) == 6
+    rated = CASES / "norms_binder_layout.csv"
+    norms = read_norms(read_table(rated))
+    assert norms.concepts == noted.concepts and norms.features == ("Audition", "Caused", "Vision")
+    assert "features are Vision, Audition, Caused. Left out: No, WC" in capsys.readouterr().err
+    chosen = read_norms(read_table(f"{rated}#vision..audition,LEN"))
+    assert chosen.features == ("Audition", "LEN", "Vision")
+
+
+def test_the_user_chooses_the_columns_of_a_long_table(table):
+    text = "cue,feature,root,value,n\n" + "".join(f"{c},flies,fly,1,0.5\n" for c in CONCEPTS)
+    norms = read_norms(read_table(f"{table(text).path}#root,n"))
+    assert norms.features == ("fly",) and norms.values.tolist() == [[0.5]] * 5
 
 
 def test_a_list_without_values(table):

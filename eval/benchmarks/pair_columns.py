@@ -1,0 +1,123 @@
+"""Which columns of a table of word pairs hold the words, the score and the part of speech."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from eval.tables import Row, Table, column_name, parse_number
+
+_TAG_NAMES = {"n": "n noun nn", "v": "v verb vb", "a": "a j jj adj adjective r adv adverb"}
+TAGS = {
+    name + plural: tag
+    for tag, names in _TAG_NAMES.items()
+    for name in names.split()
+    for plural in (("", "s") if len(name) > 3 else ("",))
+}
+USE_TABS = "If words have spaces or scores have decimal commas, separate the columns with tabs."
+_TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_WORD_NAME = re.compile(r"(word|w|term|lemma|concept|verb|noun)([12ab])")
+_INDEX_NAMES = ("", "id", "no", "nr", "index", "item", "pair", "pairid", "row", "unnamed0")
+_SCORE_NAMES = ["score", "simlex999", "humanmean", "avgscore", "similarity", "sim", "rating"]
+_SCORE_NAMES += ["mean", "average", "gold", "human", "relatedness", "label"]
+_MEAN_NAME = re.compile(r"(mean|average|avg)(score|rating|sim\w*)?|(score|rating|sim\w*)(mean|avg)")
+_RATER_NAME = re.compile(r"(annotator|ann|rater|judge|subject|participant|rating|score|[arsp]|)\d+")
+_CURE = "Start the file with a header that names the columns word1, word2 and score."
+_SAMPLE = 1000  # rows
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The positions of the two `words`, of the `scores` to average, and of each word's tag."""
+
+    words: list[int]
+    scores: list[int]
+    tags: list[int]  # none, one for both words, or one for each
+
+
+def parse_score(cell: str) -> float | None:
+    """The number in `cell`, with true and yes as 1, and false and no as 0; otherwise None."""
+    return _TRUTH.get(cell.lower(), parse_number(cell))
+
+
+def _named_scores(names: list[str]) -> list[int]:
+    named = [names.index(name) for name in _SCORE_NAMES if name in names]
+    named += [i for i, name in enumerate(names) if _MEAN_NAME.fullmatch(name)]
+    raters = [i for i, name in enumerate(names) if _RATER_NAME.fullmatch(name)]
+    return named[:1] or (raters if len(raters) > 1 else [])
+
+
+def is_named_header(row: Row) -> bool:
+    """Whether `row` names two columns as words, and others as a score or as raters."""
+    names = [column_name(cell) for cell in row.cells]
+    return sum(bool(_WORD_NAME.fullmatch(n)) for n in names) == 2 and bool(_named_scores(names))
+
+
+def _kind(cells: list[str]) -> str:
+    """What most of a column's cells are."""
+
+    def kind(cell: str) -> str:
+        if parse_score(cell) is not None:
+            return "number"
+        return "pos" if cell.lower() in TAGS else "sentence" if cell.count(" ") > 4 else "text"
+
+    return Counter(map(kind, cells)).most_common(1)[0][0] if cells else "empty"
+
+
+def _unnamed_words(columns: dict[int, list[str]], kinds: dict[int, str], tagged: bool) -> list[int]:
+    words = [i for i, kind in kinds.items() if kind == "text"]
+    if len(words) < 2 and not tagged:  # words such as "a" and "verb" look like parts of speech
+        return [i for i, kind in kinds.items() if kind in ("text", "pos")][:2]
+    if len(words) > 2 and (numbers := [i for i, kind in kinds.items() if kind == "number"]):
+        words = [i for i in words if i < numbers[-1]]
+    if len(words) > 2:  # a column of relations or categories repeats a few labels
+        words = [i for i in words if len({*columns[i]}) > min(12, len(columns[i]) // 4)]
+    return words
+
+
+def _mean_beside_ratings(sample: list[Row], numbers: list[int]) -> list[int]:
+    """The first or last column, if the others are whole ratings that it lies among."""
+    for mean, *raters in (numbers, numbers[::-1]) if len(numbers) > 2 else ():
+        fitting = fractions = 0
+        for row in sample:
+            value = parse_number(row.cell(mean))
+            ratings = [r for i in raters if (r := parse_number(row.cell(i))) is not None]
+            if value is not None and len(ratings) > 1 and all(r.is_integer() for r in ratings):
+                fitting += min(ratings) - 0.5 <= value <= max(ratings) + 0.5
+                fractions += not value.is_integer()
+        if fractions and fitting >= 0.9 * len(sample):
+            return [mean]
+    return []
+
+
+def find_columns(table: Table, header: list[str], body: list[Row]) -> Columns:
+    """By the user's choice in `table`, by the names in `header`, or by the cells of `body`."""
+    names, sample = [column_name(cell) for cell in header], body[:_SAMPLE]
+    width = len(header) or min(max(len(row.cells) for row in body), 100)
+    usable = [i for i in range(width) if not names or names[i] not in _INDEX_NAMES]
+    columns = {i: [row.cell(i) for row in sample if row.cell(i)] for i in usable}
+    kinds = {i: _kind(cells) for i, cells in columns.items()}
+    words = [i for i, name in enumerate(names) if _WORD_NAME.fullmatch(name)]
+    words.sort(key=lambda i: names[i][-1])
+    chosen = table.chosen(header)
+    if len(chosen) > 2 and "number" not in (kinds.get(chosen[0]), kinds.get(chosen[1])):
+        words, chosen = chosen[:2], chosen[2:]
+    if len(words) != 2:
+        words = _unnamed_words(columns, kinds, "pos" in names)
+    if len(words) != 2:
+        raise table.error(
+            body[0],
+            f"cannot tell which two columns hold the words. {_CURE} Or give the columns of the "
+            f"words and the score after the file's name, as in {table.path.name}#1,2,3",
+        )
+    numbers = [i for i in usable if kinds[i] == "number"]
+    numbers = [i for i in numbers if i > max(words)] or numbers
+    named = [i for i in _named_scores(names) if i not in words]
+    scores = chosen or named or _mean_beside_ratings(sample, numbers)
+    if not scores and len(scores := numbers) != 1:
+        raise table.error(
+            next((row for row in body if len(row.cells) != len(body[0].cells)), body[0]),
+            f"{len(scores)} columns hold numbers, and one must be the score. {_CURE} {USE_TABS} "
+            f"Or choose a column, or a range to average, as in {table.path.name}#3..4",
+        )
+    tags = [i for i in usable if kinds[i] == "pos" and i not in words]
+    return Columns(words, scores, tags[:2])
