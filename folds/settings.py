@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from funcsem.sizing import AUTO, Sized
 from funcsem.space import SpaceSettings
 
 
@@ -12,6 +13,7 @@ class FoldsSettings(SpaceSettings):
     contexts: Literal["logical", "surface"] = Field(
         default="logical", description="Atoms of logical forms, or the two words on either side"
     )
+    min_count: Sized[int] = Field(default=AUTO, ge=1, description="A word's least number of uses")
     min_frequency: float = Field(
         default=2.5e-7, ge=0, lt=1, description="A word's least share of all the corpus's words"
     )
@@ -55,7 +57,9 @@ class FoldsSettings(SpaceSettings):
     )
 
     # The real-valued score.
-    dimensions: int = Field(default=400, ge=1, le=4096, description="Of the low-rank vectors")
+    dimensions: Sized[int] = Field(
+        default=AUTO, ge=1, le=4096, description="Of the low-rank vectors"
+    )
     low_rank_score: bool = Field(
         default=True, description="Score similarity by those vectors, and not by equation 1"
     )

@@ -12,18 +12,26 @@ from folds.vectors.record import Record
 from folds.world.lexicon import TOKEN_TAG
 from funcsem.graphs.corpus import Corpus
 from funcsem.progress import progress
+from funcsem.sizing import by_size, fill_auto
 from funcsem.vocabulary import Vocabulary
 from training.preset import Job, Preset
 
 if TYPE_CHECKING:
     from folds.counting.corpus import WordCounts
 
+# By the number of sentences. A word seen once is a copy of the entity that it was seen with.
+_MIN_COUNTS = {200: 1, 3_000: 2, 30_000: 5}
+# By the number of words. Near full rank, the SVD sets every word at right angles to the others.
+_RANKS = {100: 16, 800: 70, 5_000: 400}
+
 
 def fit(corpus: Corpus, settings: FoldsSettings, job: Job) -> FoldsModel:
     # Checking a preset's settings, or finding its model up to date, needs no Numba.
     from folds.counting.corpus import count_corpus
 
+    settings = fill_auto(settings, job.draft, min_count=by_size(len(corpus), _MIN_COUNTS))
     counted = count_corpus(corpus, settings, workers=job.workers, scheduler=job.scheduler)
+    settings = fill_auto(settings, job.draft, dimensions=by_size(counted.lexicon.words, _RANKS))
     with progress("Weighing contexts"):
         return from_counts(counted, settings)
 
@@ -47,7 +55,7 @@ def from_counts(counted: "WordCounts", settings: FoldsSettings) -> FoldsModel:
         counted.sources[entries],
         counted.shard_starts,
     )
-    space = low_rank(vectors, vocabulary.counts, settings)
+    space = low_rank(vectors, record, settings)
     scoring = Scoring(settings.weighted_angle, settings.low_rank_score)
     return FoldsModel(vocabulary, vectors, space, scoring, lambda: record)
 
@@ -56,6 +64,7 @@ FOLDS = Preset(fit, FoldsSettings())
 FOLDS_PAPER = Preset(
     fit,
     FoldsSettings(
+        min_count=1,
         prune=False,
         fillers="entities",
         blank_predicates=True,

@@ -4,19 +4,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from folds import equations
-from folds.contexts import Family, families, is_local
+from folds.contexts import OPPOSED, Family, families, is_local, unpack
 from folds.counting.corpus import WordCounts
 from folds.settings import FoldsSettings
 from folds.vectors.complex import ComplexVectors, totals_in_group
-from funcsem.counts import truncated_svd
+from folds.vectors.record import Record
+from funcsem.counts import low_rank_vectors, ppmi
 from funcsem.space import Space
 
 # As in PPMI, rare contexts are taken to be commoner than they were seen to be.
 _CONTEXT_SMOOTHING = 0.75
 # A count weighs little until it is about this many times what chance would give.
 _SURPRISE = 10
-# The low-rank vectors draw on this many contexts: those that the most words have.
-_LOW_RANK_CONTEXTS = 100_000
 
 
 def _by_word(matrix: csr_array, of_words: np.ndarray) -> np.ndarray:
@@ -73,19 +72,13 @@ def worth_storing(counted: WordCounts) -> np.ndarray:
     return (holders > 1) | ~is_local(counted.contexts)
 
 
-def low_rank(vectors: ComplexVectors, frequencies: np.ndarray, settings: FoldsSettings) -> Space:
-    """An SVD of the magnitudes, each signed by its truth value.
-
-    Rows have the length log(frequency), so that the many rare words do not choose the components.
-    Topical contexts are left out, as they make words alike that are only related.
-    """
-    values = vectors.values
-    holders = np.bincount(values.indices, minlength=values.shape[1]) * (vectors.importance > 0)
-    least = max(np.sort(holders)[-_LOW_RANK_CONTEXTS:][0], 1)
-    values = values[:, holders >= least]
-    signed = _with_data(values, np.abs(values.data) * (2 * equations.truth(values.data) - 1))
-    signed.eliminate_zeros()
-    signed.data = _unit_length(signed) * _by_word(signed, np.log1p(frequencies))
-    rank = min(settings.dimensions, len(frequencies))
-    basis, scales = truncated_svd(signed, rank, settings.seed, iterations=1)
-    return Space.build(basis * np.sqrt(scales), frequencies, settings)
+def low_rank(vectors: ComplexVectors, record: Record, settings: FoldsSettings) -> Space:
+    """An SVD of the PPMI of the counts, each signed by its truth value."""
+    is_logical = (vectors.importance > 0) & (unpack(record.contexts).predicate != OPPOSED)
+    sizes = _with_data(vectors.values, record.magnitudes)[:, is_logical]
+    signs = _with_data(vectors.values, 2 * equations.truth(vectors.values.data) - 1)[:, is_logical]
+    frequencies = record.symbols["count"].to_numpy()[: record.words]
+    rank = min(settings.dimensions, record.words)
+    signed = ppmi(sizes).multiply(signs).tocsr()
+    dense = low_rank_vectors(signed, frequencies, rank, settings.seed, iterations=1)
+    return Space.build(dense, frequencies, settings)

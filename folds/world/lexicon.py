@@ -92,14 +92,16 @@ def choose_symbols(tallies: Iterable[pl.DataFrame], settings: FoldsSettings) -> 
     least = settings.min_frequency * int(tally.filter(is_single & is_content)["count"].sum())
 
     compounds = tally.filter(
-        (_count >= least)
+        (_count >= max(least, settings.min_count))
         & (pl.col("attested") > 0)
         & (pl.col("titled") | (pl.col("attested") >= _STRICTNESS * least))
     )
     singles = _with_names_merged(tally.filter(is_single), settings.names_are_constants)
     singles = singles.filter(_count >= least)
-    is_word = _pos.is_in([*CONTENT_TAGS, TOKEN_TAG]) & (
-        pl.col("common") + _count / _STRICTNESS >= least
+    is_word = (
+        _pos.is_in([*CONTENT_TAGS, TOKEN_TAG])
+        & (_count >= settings.min_count)
+        & (pl.col("common") + _count / _STRICTNESS >= least)
     )
     symbols = pl.concat(
         [
@@ -111,7 +113,7 @@ def choose_symbols(tallies: Iterable[pl.DataFrame], settings: FoldsSettings) -> 
     if not symbols["word"].any():
         raise FuncsemError(
             "The corpus has no noun, verb or adjective that is frequent enough to learn. "
-            "See what was read with `funcsem show`, or lower the setting min_frequency."
+            "See what was read with `funcsem show`, or lower min_count and min_frequency."
         )
     order = ("word", _pos == "p", "count", *SPELLING)
     symbols = symbols.sort(order, descending=[True, True, True, False, False]).head(MAX_SYMBOLS)
