@@ -1,7 +1,6 @@
 """A worker's job: from a batch of records to graphs, facts and the bytes of a shard."""
 
 import gc
-import io
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -13,7 +12,7 @@ from typing import NamedTuple
 from funcsem.errors import BadRecord
 from funcsem.graphs import coreference
 from funcsem.graphs.batches import Passage
-from funcsem.graphs.corpus import ShardBuilder, table_name
+from funcsem.graphs.corpus import ShardBuilder
 from funcsem.graphs.fact import Reading
 from funcsem.graphs.formats import markup, registry
 from funcsem.graphs.formats.record import Record, check_size
@@ -121,17 +120,14 @@ def analyse(
 def make_shard(settings: ReadSettings, task: tuple[int, list[Passage]]) -> MadeShard:
     """The files come back as bytes, so a cluster's workers need no shared disk."""
     number, batch = task
-    builder, tally, files = ShardBuilder(), Tally(), {}
+    builder, tally = ShardBuilder(), Tally()
     # The collector would walk a shard's million small tuples again and again, to free nothing.
     gc.disable()
     try:
         for document, readings in analyse(batch, settings, tally):
             antecedents = coreference.resolve(document) if settings.coreference else {}
             builder.add(document, readings, antecedents)
-        for table, frame in builder.tables().items() if tally.kept else ():
-            stream = io.BytesIO()
-            frame.write_parquet(stream, compression_level=1, statistics=False)
-            files[table_name(table, number)] = stream.getvalue()
+        files = builder.files(number) if tally.kept else {}
         del builder
     finally:
         gc.enable()

@@ -1,16 +1,18 @@
 """The stored corpus: shards of whole documents, each shard four Parquet tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from funcsem.graphs import table_files
 from funcsem.graphs.fact import Fact, Reading
 from funcsem.graphs.graph import NO_NODE, Document, Graph, Link, Node, Sentence
-from funcsem.storage import Stored, replacing
+from funcsem.storage import Stored
 
 _Schema = dict[str, Any]
 _NODE: _Schema = dict.fromkeys(Node._fields[:5], pl.String) | dict.fromkeys(
@@ -35,8 +37,12 @@ def table_name(table: str, shard: int) -> str:
     return f"{table}/{shard:06d}.parquet"
 
 
-def _frame(rows: Sequence[tuple[Any, ...]], schema: _Schema) -> pl.DataFrame:
-    return pl.DataFrame(list(zip(*rows, strict=True)) or None, schema=schema, orient="col")
+def _frame(cells: list[Any], schema: _Schema) -> pl.DataFrame:
+    """A table from its cells, listed row after row."""
+    return pl.DataFrame(
+        pl.Series(name, cells[at :: len(schema)], kind)
+        for at, (name, kind) in enumerate(schema.items())
+    )
 
 
 class ShardBuilder:
@@ -44,37 +50,46 @@ class ShardBuilder:
 
     def __init__(self) -> None:
         self._documents = 0
-        self._sentences: list[tuple[Any, ...]] = []
+        self._node_count = 0
         self._sizes: list[tuple[int, int, int]] = []
-        self._nodes: list[Node] = []
-        self._links: list[Link] = []
-        self._facts: list[Fact] = []
+        # Flat lists of cells: slices of them are columns, and no tuple outlives its document.
+        self._sentences: list[Any] = []
+        self._nodes: list[Any] = []
+        self._links: list[Any] = []
+        self._facts: list[Any] = []
         self._bindings: dict[int, int] = {}
         self._antecedents: dict[int, int] = {}
 
     def __len__(self) -> int:
-        return len(self._sentences)
+        return len(self._sizes)
 
     def add(
         self, document: Document, readings: Iterable[Reading], antecedents: dict[int, int]
     ) -> None:
         """`antecedents` maps a mention to the first of its chain, counting the document's nodes."""
-        first = len(self._nodes)
+        offset = self._node_count
         for mention, antecedent in antecedents.items():
-            self._antecedents[first + mention] = first + antecedent
+            self._antecedents[offset + mention] = offset + antecedent
         heading = (self._documents, document.id, document.title)
+        nodes, links, facts = self._nodes, self._links, self._facts
         for sentence, reading in zip(document.sentences, readings, strict=True):
-            graph, offset = sentence.graph, len(self._nodes)
-            lemmas = " ".join(sentence.lemmas)
-            self._sentences.append(
-                (*heading, sentence.id, sentence.text, lemmas, graph.top, graph.index)
+            graph, lemmas = sentence.graph, " ".join(sentence.lemmas)
+            self._sentences += (
+                *heading,
+                sentence.id,
+                sentence.text,
+                lemmas,
+                graph.top,
+                graph.index,
             )
             self._sizes.append((len(graph.nodes), len(graph.links), len(reading.facts)))
-            self._nodes += graph.nodes
-            self._links += graph.links
-            self._facts += reading.facts
+            nodes += chain.from_iterable(graph.nodes)
+            links += chain.from_iterable(graph.links)
+            facts += chain.from_iterable(reading.facts)
             for variable, binding in reading.binding.items():
                 self._bindings[offset + variable] = binding
+            offset += len(graph.nodes)
+        self._node_count = offset
         self._documents += 1
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -90,9 +105,9 @@ class ShardBuilder:
                 for name in references
             ).with_columns(sentence=owners)
 
-        binding = np.zeros(len(self._nodes), np.int8)
+        binding = np.zeros(self._node_count, np.int8)
         binding[list(self._bindings)] = list(self._bindings.values())
-        entity = np.arange(len(self._nodes), dtype=np.int32)
+        entity = np.arange(self._node_count, dtype=np.int32)
         entity[list(self._antecedents)] = list(self._antecedents.values())
         of_nodes, of_links, of_facts = (np.repeat(numbers, counts) for counts in sizes.T)
         nodes = placed(_frame(self._nodes, _NODE), of_nodes)
@@ -103,12 +118,12 @@ class ShardBuilder:
             "facts": placed(_frame(self._facts, _FACT), of_facts, *Fact._fields[:5], "restricts"),
         }
 
-    def write(self, folder: Path, shard: int) -> None:
-        for table, frame in self.tables().items():
-            path = folder / table_name(table, shard)
-            path.parent.mkdir(exist_ok=True)
-            with replacing(path) as temporary, temporary.open("wb") as stream:
-                frame.write_parquet(stream, compression_level=1, statistics=False)
+    def files(self, shard: int) -> dict[str, bytes]:
+        """The content of the shard's files, by their names in the corpus."""
+        return {
+            table_name(table, shard): table_files.encode(table, frame)
+            for table, frame in self.tables().items()
+        }
 
 
 @dataclass(frozen=True)
@@ -119,8 +134,8 @@ class Shard:
     number: int
 
     def table(self, table: str, *columns: str) -> pl.DataFrame:
-        path = self.stored.file(table_name(table, self.number))
-        return pl.read_parquet(path, columns=list(columns) or None, glob=False)
+        """The `columns` (by default, all) of one of `TABLES`. A node is named by its row."""
+        return table_files.decode(table, self.stored.file(table_name(table, self.number)), columns)
 
     def documents(self) -> Iterator[Document]:
         """The shard as Python objects: for inspection, and far slower than `table`."""

@@ -19,6 +19,8 @@ FUTURE = 2048
 QUESTION = 4096
 COMMAND = 8192
 SUBJUNCTIVE = 16384
+PROGRESSIVE = 32768
+PERFECT = 65536
 
 NO_NODE = -1
 
@@ -57,6 +59,11 @@ class Graph:
     top: int = NO_NODE
     index: int = NO_NODE
 
+    def _repr_svg_(self, text: str = "") -> str:
+        from funcsem.graphs.formats.svg import draw
+
+        return draw(self, text)
+
 
 @dataclass(slots=True)
 class Sentence:
@@ -65,6 +72,9 @@ class Sentence:
     id: str = ""
     lemmas: list[str] = field(default_factory=list)  # lower-case tokens, without punctuation
     chains: dict[int, str] = field(default_factory=dict)  # node to coreference label, if given
+
+    def _repr_svg_(self) -> str:
+        return self.graph._repr_svg_(self.text)
 
 
 @dataclass(slots=True)

@@ -19,13 +19,13 @@ from filelock import FileLock
 
 from funcsem.graphs.corpus import Corpus, Shard
 from funcsem.graphs.relations import Relations, link_shard, subject_verb_object
+from funcsem.graphs.table_files import differences, parquet
 from funcsem.parallel import map_tasks
 from funcsem.progress import progress
-from funcsem.storage import replacing
+from funcsem.storage import CACHE, replacing
 
 Shape = Literal["whole", "svo"]
 
-_CACHE = ".cache"
 _VERSION = 1  # raised whenever the links of a given corpus, or these files, change
 _ASCENDING = ("node", "sentence", "document")
 _ENTRY = ("lemma", "pos")
@@ -37,23 +37,13 @@ def _zipped(tables: dict[str, pl.DataFrame]) -> bytes:
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
         for name, table in tables.items():
-            archive.writestr(ZipInfo(name), _parquet(table))
-    return content.getvalue()
-
-
-def _parquet(table: pl.DataFrame) -> bytes:
-    content = io.BytesIO()
-    table.write_parquet(content, compression_level=1, statistics=False)
+            archive.writestr(ZipInfo(name), parquet(table))
     return content.getvalue()
 
 
 def _unzipped(source: Path | io.BytesIO, *names: str) -> list[pl.DataFrame]:
     with ZipFile(source) as archive:
         return [pl.read_parquet(archive.read(name)) for name in names]
-
-
-def _differences(name: str) -> pl.Expr:
-    return pl.col(name) - pl.col(name).shift(fill_value=0)
 
 
 def _packed(relations: Relations) -> bytes:
@@ -78,11 +68,11 @@ def _packed(relations: Relations) -> bytes:
             "lexicon": lexicon,
             "labels": labels,
             "words": words.drop(_ENTRY).with_columns(
-                *map(_differences, _ASCENDING), entry=_rows(words, lexicon, *_ENTRY)
+                *map(differences, _ASCENDING), entry=_rows(words, lexicon, *_ENTRY)
             ),
             "links": pl.DataFrame(
                 {"head": head, "label": _rows(links, labels, "label"), "reach": dependent - head}
-            ).with_columns(_differences("head")),
+            ).with_columns(differences("head")),
         }
     )
 
@@ -111,7 +101,7 @@ def _file(folder: Path, shard: Shard) -> Path:
 
 def shard_relations(shard: Shard) -> Relations:
     """The content words of a shard and the links between them, from the cache if it has them."""
-    path = _file(shard.stored.path / _CACHE / _folder_name(shard, "whole"), shard)
+    path = _file(shard.stored.path / CACHE / _folder_name(shard, "whole"), shard)
     try:
         lexicon, labels, words, links = _unzipped(path, "lexicon", "labels", "words", "links")
     except _UNREADABLE:
@@ -212,7 +202,7 @@ def _fill(
         with replacing(folder / "totals.zip") as temporary, ZipFile(temporary, "w") as archive:
             for name, keys in (("lexicon", _ENTRY), ("labels", ("label",))):
                 for member, table in _totals(files, name, *keys):
-                    archive.writestr(ZipInfo(member), _parquet(table))
+                    archive.writestr(ZipInfo(member), parquet(table))
 
 
 def link_corpus(
@@ -249,6 +239,6 @@ def link_corpus(
 
     name = _folder_name(corpus.shards[0], shape)
     try:
-        return filled(corpus.path / _CACHE / name)
+        return filled(corpus.path / CACHE / name)
     except OSError:
         return filled(spare / name)

@@ -86,6 +86,7 @@ def read(
     workers: int | None = None,
     scheduler: str | None = None,
     reuse: bool = False,
+    replace: bool = False,
 ) -> Corpus:
     """Read files, folders, globs or archives into the corpus folder `out`.
 
@@ -96,10 +97,10 @@ def read(
     cutter, items = Cutter(chosen, format), find(inputs)
     details = {"settings": chosen.model_dump(), "inputs": checksums(items)}
     recipe = fingerprint([details, list(details["inputs"]), cutter.format, version("funcsem")])
-    if reuse and is_current(out, "corpus", recipe):
+    if (reuse or not replace) and is_current(out, "corpus", recipe):
         return Corpus(out)
     size = sum(path.stat().st_size for item in items for path in item.files())
-    with drafting(out, "corpus", recipe) as draft:
+    with drafting(out, "corpus", recipe, replace=replace or reuse) as draft:
         with progress("Reading", size) as advance:
             numbered = enumerate(batches(cutter.passages(items, advance), chosen.shard_size))
             tasks: Iterator[tuple[int, list[Passage]]] = (

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -63,25 +63,27 @@ def _atom(graph: Graph, fact: Fact) -> str:
     return f"{predicate(node)}({','.join(terms)})"
 
 
-def _standing(graph: Graph, fact: Fact) -> str:
-    notes = []
+def _standing(graph: Graph, shares: list[Fact]) -> str:
+    """An atom that restricts several variables is a fact for each, and they share its weight."""
+    notes, fact = [], shares[0]._replace(weight=sum(share.weight for share in shares))
     if fact.truth != 1:
         notes.append(f"truth {fact.truth:.2g}" if fact.truth else "denied")
     if fact.weight != 1:
         notes.append(f"weight {fact.weight:.2g}" if fact.weight else "not asserted")
     if fact.restricts != NO_NODE:
-        notes.append(f"restricts {_term(graph, fact.restricts)}")
+        notes.append(" ".join(["restricts", *(_term(graph, share.restricts) for share in shares)]))
     return ", ".join(notes)
 
 
 def _facts(sentence: Sentence) -> list[str]:
     graph = sentence.graph
     facts, binding = read_facts(graph)
-    atoms = [_atom(graph, fact) for fact in facts]
+    groups = [list(group) for _, group in groupby(facts, lambda fact: fact[:6])]
+    atoms = [_atom(graph, group[0]) for group in groups]
     width = max(map(len, atoms), default=0)
     lines = [
-        f"{atom:<{width}}  {_standing(graph, fact)}".rstrip()
-        for atom, fact in zip(atoms, facts, strict=True)
+        f"{atom:<{width}}  {_standing(graph, group)}".rstrip()
+        for atom, group in zip(atoms, groups, strict=True)
     ]
     for kind, label in _BINDINGS.items():
         if variables := [_term(graph, at) for at in sorted(binding) if binding[at] == kind]:
@@ -102,24 +104,25 @@ def _documents(
         yield from documents(others, settings, format=format)
 
 
-def show(
+def sentences(
     inputs: str | Path | Sequence[str | Path],
-    views: Sequence[str] = tuple(VIEWS),
     *,
     ids: Sequence[str] = (),
     containing: str = "",
     limit: int | None = None,
     format: str | None = None,
     settings: Mapping[str, Any] | None = None,
-) -> Iterator[str]:
-    """Yield a block of text for each chosen sentence of any input, or of a stored corpus.
+) -> Iterator[Sentence]:
+    """The chosen sentences of any input, or of a stored corpus. It is an error if there are none.
 
-    `ids` picks sentences by id, and `containing` by their text or lemmas, in any letter case.
-    `settings` are those of `read`, such as the parser for plain text.
+    Args:
+        inputs: Files, folders, globs, archives or stored corpora.
+        ids: If any are given, only the sentences that have these ids.
+        containing: Only the sentences with this text or lemma, in any letter case.
+        limit: The most sentences to give.
+        format: The inputs' format, if it is not to be recognised.
+        settings: Those of `read`, such as the parser for plain text.
     """
-    for view in views:
-        if view.lower() not in VIEWS:
-            raise unknown_name("view", view, VIEWS)
     paths = [inputs] if isinstance(inputs, str | Path) else list(inputs)
     chosen = (
         sentence
@@ -130,12 +133,35 @@ def show(
     is_empty = True
     for sentence in islice(chosen, limit):
         is_empty = False
+        yield sentence
+    if is_empty:
+        raise FuncsemError("No sentence matches. Leave out --id and --containing to see them all.")
+
+
+def show(
+    inputs: str | Path | Sequence[str | Path],
+    views: Sequence[str] = tuple(VIEWS),
+    *,
+    ids: Sequence[str] = (),
+    containing: str = "",
+    limit: int | None = None,
+    format: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Iterator[str]:
+    """A block of text for each of the `sentences` that the same arguments choose.
+
+    `views` are any of "dmrs", "fol" and "facts".
+    """
+    for view in views:
+        if view.lower() not in VIEWS:
+            raise unknown_name("view", view, VIEWS)
+    for sentence in sentences(
+        inputs, ids=ids, containing=containing, limit=limit, format=format, settings=settings
+    ):
         title = "" if is_typed(sentence.graph) and tuple(views) == ("fol",) else sentence.text
         heading = " ".join(f"# {f'[{sentence.id}]' if sentence.id else ''} {title}".split())
         bodies = ["\n".join(VIEWS[view.lower()](sentence)) for view in views]
         yield f"{heading}\n" + "\n\n".join(bodies)
-    if is_empty:
-        raise FuncsemError("No sentence matches. Leave out --id and --containing to see them all.")
 
 
 def _contains(sentence: Sentence, text: str) -> bool:
