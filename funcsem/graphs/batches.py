@@ -2,11 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import NamedTuple
 
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.graphs import inputs
-from funcsem.graphs.formats import registry
+from funcsem.graphs import file_names, inputs, parsers
+from funcsem.graphs.blocks import BLOCK, Block, blocks
+from funcsem.graphs.formats import language, profile, registry
 from funcsem.graphs.formats.profile import Profile
 from funcsem.graphs.formats.record import Heading, Record
 from funcsem.graphs.formats.source import Source
@@ -19,6 +22,7 @@ _MAX_DOCUMENT_SIZE = 6_000_000
 _SPACY_WEIGHT = 12
 _ACE_WEIGHT = 200
 _RECORD_SIZE = 50
+_RECORDS_SAMPLED = 200
 
 
 class Passage(NamedTuple):
@@ -29,6 +33,9 @@ class Passage(NamedTuple):
     heading: Heading
     records: list[Record]
     size: int
+
+
+Piece = Passage | Block | Profile  # what a worker is sent
 
 
 def _passages(
@@ -59,62 +66,117 @@ def _is_drawn(passage: Passage, fraction: float) -> bool:
     return int.from_bytes(hashlib.sha256(key).digest()[:6]) < fraction * 2**48
 
 
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    with inputs.naming(name):
+        try:
+            yield
+        except FuncsemError as error:
+            raise FuncsemError(f"Cannot read {name}: {error}") from None
+
+
+def unpacked(pieces: Iterable[Piece], settings: ReadSettings) -> Iterator[Passage]:
+    """The documents of `pieces`, cut into records."""
+    for piece in pieces:
+        with _naming(piece.source):
+            if isinstance(piece, Block):
+                yield from _passages(piece.source, piece.format, piece.records(), settings)
+            elif isinstance(piece, Profile):
+                yield from _passages(
+                    piece.source, registry.PROFILE, profile.records(piece), settings
+                )
+            else:
+                yield piece
+
+
 class Cutter:
     """Walks the inputs once. `passed_over` gains each file in a folder that was not read."""
 
     def __init__(self, settings: ReadSettings, format: str | None) -> None:
         self.settings = settings
-        self.format = format and format.lower()
+        self.format = (format or settings.format).lower() or None
         self.passed_over: dict[str, str] = {}
         if self.format and self.format not in registry.FORMATS:
             raise unknown_name("format", self.format, registry.FORMATS)
 
-    def _format_of(self, content: Source | Profile, named: bool) -> str | None:
-        if isinstance(content, Profile):
-            return registry.PROFILE
-        if not content.head:
-            return None
+    def _format_of(self, source: Source, named: bool) -> str:
+        objection = file_names.objection(source.name)
+        if objection and not named:
+            raise registry.Unrecognised(objection)
+        if self.format == registry.PROFILE:
+            raise registry.Unrecognised("a profile is a folder with a `relations` file.")
+        format = self.format or registry.recognise(source)
+        registry.check_encoding(source, format)
+        if format == registry.TEXT and not self.format:
+            registry.check_name(source.name, named)
+        return format
+
+    def _paragraphs(self, source: Source, format: str) -> Iterator[Record]:
+        records = registry.FORMATS[format].records(source, self.settings.text_field)
+        first = list(islice(records, _RECORDS_SAMPLED))
+        if parsers.is_in_another_language(first, self.settings):
+            raise registry.Unrecognised(f"it is not English. {language.CURE}")
+        return chain(first, records)
+
+    def _pieces(self, source: Source, named: bool) -> Iterator[Piece]:
         try:
-            if not named and inputs.is_paperwork(content.name):
-                raise registry.Unrecognised("it is named as a licence, a README or the like.")
-            if self.format == registry.PROFILE:
-                raise registry.Unrecognised("a profile is a folder with a `relations` file.")
-            return self.format or registry.recognise(content)
+            format = self._format_of(source, named)
+            paragraphs = self._paragraphs(source, format) if format in registry.PLAIN_TEXT else None
         except registry.Unrecognised as error:
             if named:
                 raise
-            self.passed_over[content.name] = str(error)
-            return None
+            self.passed_over[source.name] = str(error)
+            return
+        yield from blocks(source, format)
+        rest = paragraphs or registry.FORMATS[format].records(source)
+        yield from _passages(source.name, format, rest, self.settings)
 
-    def _read(self, content: Source | Profile, named: bool) -> Iterator[Passage]:
-        with inputs.naming(content.name):
-            try:
-                if format := self._format_of(content, named):
-                    module = registry.FORMATS[format]
-                    plain = format in registry.PLAIN_TEXT
-                    field = [self.settings.text_field] if plain else []
-                    records = module.records(content, *field)
-                    yield from _passages(content.name, format, records, self.settings)
-            except FuncsemError as error:
-                raise FuncsemError(f"Cannot read {content.name}: {error}") from None
+    def _read(self, content: Source | Profile, named: bool) -> Iterator[Piece]:
+        if isinstance(content, Source):
+            with _naming(content.name):
+                yield from self._pieces(content, named) if content.head else ()
+        elif packed := content.packed():
+            yield packed
+        else:
+            yield from unpacked([content], self.settings)
+
+    def _walk(self, items: list[inputs.Input], advance: Callable[[float], None]) -> Iterator[Piece]:
+        for item in items:
+            if not item.path.is_dir() and not item.files():
+                self.passed_over[item.name] = file_names.objection(item.name)
+                continue
+            done = 0
+            for content, named, position in inputs.sources(item):
+                for piece in self._read(content, named):
+                    advance((now := position()) - done)
+                    done = now
+                    yield piece
+            advance(sum(path.stat().st_size for path in item.files()) - done)
 
     def passages(
         self, items: list[inputs.Input], advance: Callable[[float], None] = lambda _: None
     ) -> Iterator[Passage]:
+        """The documents of `items`. `advance` is told of the bytes that have been read."""
         fraction = self.settings.fraction
-        for item in items:
-            for found in inputs.sources(item, advance):
-                yield from (
-                    p for p in self._read(*found) if fraction == 1 or _is_drawn(p, fraction)
-                )
+        for passage in unpacked(self._walk(items, advance), self.settings):
+            if fraction == 1 or _is_drawn(passage, fraction):
+                yield passage
+
+    def pieces(
+        self, items: list[inputs.Input], advance: Callable[[float], None] = lambda _: None
+    ) -> Iterator[Piece]:
+        """The same documents as `passages`, with the cutting left to `unpacked` where it can be."""
+        is_fine = self.settings.fraction < 1 or self.settings.shard_size < BLOCK
+        return self.passages(items, advance) if is_fine else self._walk(items, advance)
 
 
-def batches(passages: Iterable[Passage], shard_size: int) -> Iterator[list[Passage]]:
-    batch: list[Passage] = []
+def batches(pieces: Iterable[Piece], shard_size: int) -> Iterator[list[Piece]]:
+    """Runs of pieces, each for one shard."""
+    batch: list[Piece] = []
     size = 0
-    for passage in passages:
-        batch.append(passage)
-        size += passage.size
+    for piece in pieces:
+        batch.append(piece)
+        size += piece.size
         if size >= shard_size:
             yield batch
             batch, size = [], 0

@@ -2,31 +2,31 @@
 
 import glob
 import hashlib
-import io
+import json
 import lzma
 import os
-import re
 import shutil
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from funcsem.errors import FuncsemError
+from funcsem.graphs import file_names
 from funcsem.graphs.formats.profile import SCHEMA, TABLES, Profile
-from funcsem.graphs.formats.source import Source, mend
+from funcsem.graphs.formats.record import storable
+from funcsem.graphs.formats.source import Source
 from funcsem.storage import MANIFEST
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _MAX_ARCHIVE_DEPTH = 3
-_PAPERWORK = re.compile(
-    r"(?:README|LICEN[CS]E|COPYING|CHANGELOG|(?:MD5|SHA\d+)SUMS)(?![a-z]).*", re.IGNORECASE
-)
+LEDGER = ".funcsem-files.json"  # in an output folder, the names of the files that we wrote
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, OSError)
 
 
@@ -38,22 +38,20 @@ class Input(NamedTuple):
     named: bool  # by the user, and not only found in a folder
 
     def files(self) -> list[Path]:
+        """The files whose content decides what is read."""
         if not self.path.is_dir():
-            return [self.path]
+            return [] if not self.named and file_names.objection(self.name) else [self.path]
         return sorted(path for path in self.path.iterdir() if _is_table(path.name))
 
 
 class Found(NamedTuple):
     content: Source | Profile
     named: bool
+    position: Callable[[], int] = int  # how many of the input's bytes have been read
 
 
 def _is_table(name: str) -> bool:
     return name.removesuffix(".gz") in TABLES
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.endswith(".funcsem-partial") or name == "__MACOSX"
 
 
 def _is_ours(folder: Path) -> bool:
@@ -61,16 +59,29 @@ def _is_ours(folder: Path) -> bool:
     return manifest.is_file() and b'"seal"' in manifest.read_bytes()
 
 
+def _written_by_us(folder: Path) -> set[Path]:
+    try:
+        return {(folder / name).resolve() for name in json.loads((folder / LEDGER).read_bytes())}
+    except (OSError, ValueError, TypeError):
+        return set()
+
+
 def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
+    """The files and profiles under `path` that are not in `seen`, which gains them."""
     if (real := path.resolve()) in seen:
         return
     seen.add(real)
     if not path.is_dir() or (path / SCHEMA).is_file():
         yield path
-    elif not _is_ours(path):
+    elif not _is_ours(path) and not (path / "pyvenv.cfg").is_file():
+        seen |= _written_by_us(path)
         for child in sorted(path.iterdir()):
-            if not _is_hidden(child.name):
+            if not file_names.is_hidden(child.name):
                 yield from _walk(child, seen)
+
+
+def _absolute(name: str | os.PathLike[str]) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111
 
 
 def _matches(given: str | os.PathLike[str]) -> list[Path]:
@@ -79,28 +90,44 @@ def _matches(given: str | os.PathLike[str]) -> list[Path]:
     matches = [name] if os.path.exists(name) else sorted(glob.glob(name, recursive=True))  # noqa: PTH110, PTH207
     if not matches:
         raise FuncsemError(f"There is no file or folder {given}.")
-    return [Path(os.path.abspath(match)) for match in matches]  # noqa: PTH100
+    return list(map(_absolute, matches))
 
 
-def find(given: Paths) -> list[Input]:
-    """Each file and profile once, in the order given, and in name order within a folder."""
-    listed = [given] if isinstance(given, str | os.PathLike) else list(given)
-    if not listed:
+def _listed(given: Paths) -> list[str | os.PathLike[str]]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
+def find(given: Paths, exclude: Paths = ()) -> list[Input]:
+    """Each file and profile once, in the order given, and in name order within a folder.
+
+    Args:
+        given: Files, folders, globs or archives.
+        exclude: Files and folders to leave out, such as a benchmark's data or an output folder.
+            A folder that holds all of `given` is not left out.
+    """
+    if not (listed := _listed(given)):
         raise FuncsemError("There is nothing to read. Name a file or a folder.")
     roots = [path for item in listed for path in _matches(item)]
-    base, named = os.path.commonpath([root.parent for root in roots]), set(roots)
-    seen: set[Path] = set()
+    base, named = os.path.commonpath([root.parent for root in roots]), set(map(_absolute, listed))
+    reals = [root.resolve() for root in roots]
+    excluded = {_absolute(path).resolve() for path in _listed(exclude)}
+    excluded = {e for e in excluded if not (e.is_dir() and all(r.is_relative_to(e) for r in reals))}
+    seen = set(excluded)
     inputs = []
-    for root in roots:
-        if _is_ours(root):
+    for root, real in zip(roots, reals, strict=True):
+        if not excluded.isdisjoint([real, *real.parents]):
+            continue
+        if root in named and _is_ours(root):
             raise FuncsemError(f"{root} was made by funcsem, and needs no reading.")
         if _is_table(root.name) and (root.parent / SCHEMA).is_file():
             root = root.parent
         for path in _walk(root, seen):
             if not (path.is_file() or path.is_dir()):
                 raise FuncsemError(f"{path} is a pipe or a broken link. Save the input as a file.")
-            name = mend(Path(os.path.relpath(path, base)).as_posix(), [])
-            inputs.append(Input(path.name if name == "." else name, path, path in named))
+            name = storable(Path(os.path.relpath(path, base)).as_posix())
+            # A shell names every match of `texts/*`, so only a lone file is surely meant.
+            is_meant = path in named and (len(roots) == 1 or not file_names.objection(path.name))
+            inputs.append(Input(path.name if name == "." else name, path, is_meant))
     return inputs
 
 
@@ -115,10 +142,6 @@ def checksums(inputs: list[Input]) -> dict[str, str]:
     return sums
 
 
-def is_paperwork(name: str) -> bool:
-    return bool(_PAPERWORK.fullmatch(PurePosixPath(name).name))
-
-
 @contextmanager
 def naming(name: str) -> Iterator[None]:
     """Turn what goes wrong while a file is read into an error that names the file."""
@@ -130,17 +153,6 @@ def naming(name: str) -> Iterator[None]:
         raise FuncsemError(
             f"{name} is cut short or damaged ({error}). Copy or download it again."
         ) from None
-
-
-class _Metered(io.FileIO):
-    def __init__(self, path: Path, advance: Callable[[float], None]) -> None:
-        super().__init__(path)
-        self._advance = advance
-
-    def readinto(self, buffer: Any) -> int:
-        size = super().readinto(buffer) or 0
-        self._advance(size)
-        return size
 
 
 def _tar_members(source: Source) -> Iterator[tuple[str, IO[bytes]]]:
@@ -171,8 +183,8 @@ def _unpacked(name: str, members: Iterator[tuple[str, IO[bytes]]], depth: int) -
     with TemporaryDirectory(prefix="funcsem-") as temporary:
         folders: dict[PurePosixPath, Path] = {}
         for member, stream in members:
-            inner = PurePosixPath(mend(member, []).lstrip("/"))
-            if any(_is_hidden(part) and part != ".." for part in inner.parts):
+            inner = PurePosixPath(storable(member).lstrip("/"))
+            if any(file_names.is_hidden(part) and part != ".." for part in inner.parts):
                 continue
             if _is_table(inner.name):
                 folder = folders.setdefault(inner.parent, Path(temporary, str(len(folders))))
@@ -184,14 +196,14 @@ def _unpacked(name: str, members: Iterator[tuple[str, IO[bytes]]], depth: int) -
         for parent, folder in folders.items():
             for path in _walk(folder, set()):
                 inner = parent / path.relative_to(folder)
-                yield from sources(Input(str(name / inner), path, False), lambda _: None, depth)
+                yield from sources(Input(str(name / inner), path, False), depth)
 
 
 def _opened(
     name: str, stream: IO[bytes], path: Path | None, named: bool, depth: int
 ) -> Iterator[Found]:
     with naming(name):
-        source = Source(name, stream, path)
+        source = Source.of(name, stream, path)
         if source.magic[257:262] == b"ustar" and b"\0" in source.magic[:257]:
             yield from _unpacked(name, _tar_members(source), depth + 1)
         elif source.path and source.path.suffix.lower() == ".zip":
@@ -200,11 +212,13 @@ def _opened(
             yield Found(source, named)
 
 
-def sources(item: Input, advance: Callable[[float], None], depth: int = 0) -> Iterator[Found]:
-    """What `item` holds. Each source must be read before the next. `advance` is told of bytes."""
+def sources(item: Input, depth: int = 0) -> Iterator[Found]:
+    """What `item` holds. Each source must be read before the next."""
     if item.path.is_dir():
         yield Found(Profile(item.name, item.path), item.named)
-        advance(sum(path.stat().st_size for path in item.files()))
         return
-    with io.BufferedReader(_Metered(item.path, advance), 1 << 16) as stream:
-        yield from _opened(item.name, stream, item.path, item.named, depth)
+    with item.path.open("rb") as stream:
+        # The system's offset is shared with a process that decompresses the file.
+        position = partial(os.lseek, stream.fileno(), 0, os.SEEK_CUR)
+        for found in _opened(item.name, stream, item.path, item.named, depth):
+            yield found._replace(position=position)

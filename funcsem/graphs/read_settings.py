@@ -1,11 +1,17 @@
 """The choices that reading offers."""
 
+from collections.abc import Mapping
+from typing import Any, Self
+
 from pydantic import Field
 
 from funcsem.settings import Settings
 
 
 class ReadSettings(Settings):
+    """The settings of `read` and `show`, which are those under `read.` in an experiment."""
+
+    format: str = ""  # by default, it is recognised from the content
     coreference: bool = True
     fraction: float = Field(default=1.0, gt=0, le=1)  # the share of documents to read
     passage: int = Field(default=50, ge=1)  # sentences in a document, where the input marks none
@@ -15,3 +21,7 @@ class ReadSettings(Settings):
     ace: str = "ace"  # the program
     ace_seconds: int = Field(default=30, ge=1)  # the time limit for a sentence
     text_field: str = "text"  # the key of JSON lines, or the column of Parquet
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A name may begin with `read.`, so that one piece of advice suits `read` and `run`."""
+        return super().changed({name.removeprefix("read."): v for name, v in changes.items()})

@@ -117,7 +117,7 @@ def test_words_and_bindings():
     ("line", "message"),
     [
         ("all x.(dog(x) -> bark(x)", r"'\)' at column 25"),
-        ("all x. dog(x) -> bark(x)", "no quantifier binds x at column 23. Put brackets"),
+        ("all x dog(x) -> bark(x)", "no quantifier binds x at column 22. Put brackets"),
         ("dog(y)", "free variable"),
         ("dog(rex) &", "end of the line"),
         ("dog(rex) cat(tom)", "column 10"),

@@ -1,9 +1,13 @@
 """The inputs in tests/cases, which break other tools."""
 
 import json
+from importlib import import_module
 
 import pytest
+from delphin import eds
+from delphin.codecs import simplemrs
 
+from funcsem.errors import FuncsemError
 from funcsem.graphs.formats.simplemrs import decode
 
 
@@ -108,6 +112,52 @@ def test_only_the_first_reading_is_kept(sentences, cases, name):
 
 def test_a_profile_is_unescaped(sentences, cases):
     assert sentences(cases / "16_profile")[0].text == "The otter@home swims."
+
+
+@pytest.mark.parametrize("name", ["ace_tsdb_stdout_no_run_note.txt", "simplemrs_in_xml_cdata.xml"])
+def test_an_mrs_is_found_in_its_wrapper(sentences, cases, name):
+    (sentence,) = sentences(cases / "parses" / name)
+    assert ("jump", "ARG1", "frog") in triples(sentence.graph)
+
+
+def test_only_the_first_reading_of_an_xml_sentence_is_kept(sentences, save, cases):
+    content = (cases / "parses/simplemrs_in_xml_cdata.xml").read_text()
+    reading = content[content.index("<reading") : content.index("</sentence>")]
+    path = save("a.xml", content.replace(reading, reading + reading.replace("frog", "toad")) * 2)
+    assert [(s.text, s.graph.nodes[1].lemma) for s in sentences(path)] == [
+        ("Frogs jump.", "frog")
+    ] * 2
+
+
+@pytest.mark.parametrize("echo", ["", "SENT: The otter swims.\n"])
+def test_aces_probabilities_are_passed_over(read, save, good, echo):
+    counts = read(save("a", (echo + f"probability = 0.5\n{good}" * 2 + "\n\n") * 3)).counts
+    assert (counts["seen"], counts["kept"]) == (3, 3)
+
+
+@pytest.mark.parametrize("indent", [False, True])
+@pytest.mark.parametrize("codec", ["eds", "edsjson", "edspenman"])
+def test_eds_is_refused_by_name(read, save, good, codec, indent):
+    structure = eds.from_mrs(simplemrs.decode(good))
+    content = import_module(f"delphin.codecs.{codec}").dumps([structure], indent=indent)
+    with pytest.raises(FuncsemError, match="it is EDS"):
+        read(save("a.txt", content))
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("(s / swim-01\n   :ARG0 (o / otter))", "AMR"),
+        ("( (S (NP (DT The) (NN otter)) (VP (VBZ swims))))", "phrase trees"),
+        ("The/at otter/nn swims/vbz in/in the/at cold/jj river/nn ./.", "tags"),
+        ("\\documentclass{article}\nThe otter swims.", "LaTeX"),
+        ("1\n00:00:01,000 --> 00:00:02,000\nThe otter swims in the river.", "subtitles"),
+        ("2 3\notter 0.1 0.2 -0.3 1\nheron 0.3 0.1 1e-3 2", "word vectors"),
+    ],
+)
+def test_other_notations_are_refused_by_name(read, save, content, name):
+    with pytest.raises(FuncsemError, match=name):
+        read(save("a.txt", content))
 
 
 def test_the_command_names_the_file_and_line_of_a_skip(cli, cases, tmp_path):

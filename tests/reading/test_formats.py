@@ -95,8 +95,6 @@ def test_xml_entities_are_not_expanded(save, read):
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
         lambda text: unicodedata.normalize("NFD", text).encode(),
         lambda text: ("\n \n" + text.replace("\n\n", "\n \n\n").rstrip()).encode(),
     ],
@@ -105,6 +103,20 @@ def test_files_as_people_save_them(save, sentences, conllu, good, resave):
     for text in (conllu(2), good * 2):
         text = text.replace("otter", "crème")
         assert sentences(save("resaved", resave(text))) == sentences(save("clean", text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "mac-roman"])
+def test_another_encoding_is_refused_with_its_cure(save, read, conllu, good, encoding):
+    for text in (conllu(2), good, "The otter swims.", '{"text": "The otter swims."}'):
+        with pytest.raises(FuncsemError, match=r"saved: line \d: this is not UTF-8 .*iconv"):
+            read(save("saved", text.replace("otter", "crème").encode(encoding)))
+
+
+def test_a_stray_byte_deep_in_a_file_costs_only_its_record(save, read, problems, good):
+    stray = good.replace("otter", "crème").encode("cp1252")
+    corpus = read(save("a.mrs", good.encode() * 400 + stray + good.encode()))
+    assert len(corpus) == 401
+    assert [(p["line"], p["reason"]) for p in problems(corpus)] == [(401, "not UTF-8")]
 
 
 def test_a_quantifier_without_a_qeq_is_joined_to_its_variable():

@@ -14,7 +14,10 @@ from hypothesis import strategies as st
 
 import funcsem
 from funcsem.errors import FuncsemError
-from funcsem.graphs.formats import record
+from funcsem.graphs.batches import Cutter
+from funcsem.graphs.formats import compression, record, source
+from funcsem.graphs.inputs import LEDGER, find
+from funcsem.graphs.read_settings import ReadSettings
 from funcsem.graphs.reading import documents
 
 
@@ -46,6 +49,62 @@ def test_a_folder_is_read_in_order_and_says_what_it_passes_over(save, read, good
     corpus = read([tmp_path / "in [é]", tmp_path / "in [é]/a.mrs"])
     assert [d.sentences[0].graph.nodes[1].lemma for d in corpus.documents()] == ["otter", "heron"]
     assert list(corpus.stored.manifest["passed_over"]) == ["in [é]/README.md", "in [é]/logo.png"]
+
+
+def test_only_text_is_parsed_as_text(save, tmp_path):
+    prose = "The otter swims in the river, and it eats fish.\n"
+    texts = [
+        "Copying nature.txt",
+        "Licence to Kill.txt",
+        "Mr. Otter",
+        "a.md",
+        "licence_to_kill.txt",
+    ]
+    others = [
+        "LICENSE-MIT.txt",
+        "Licence.md",
+        "a.txt~",
+        "b.txt.bak",
+        "c.py",
+        "d.log",
+        "desktop.ini",
+    ]
+    for name in texts + others:
+        save(f"in/{name}", prose)
+    contents = {
+        "pairs.txt": "otter heron 7.5\nfox vole 2\n",
+        "norms.txt": "concept\tfeature\notter\tswims\nheron\tflies\n",
+        "script": "import sys\nfor line in sys.stdin:\n    print(line)\n",
+        "words.txt": "otter\nheron\n",
+        "old.txt": "The café is by the river.".encode("cp1252"),
+        "german.txt": "Die Otter frisst jeden Tag viele Fische.",
+    }
+    for name, content in contents.items():
+        save(f"in/{name}", content)
+    cutter = Cutter(ReadSettings(), None)
+    assert [p.source[3:] for p in cutter.passages(find(tmp_path / "in"))] == texts
+    assert {name[3:] for name in cutter.passed_over} == {*others, *contents}
+    # As a shell names them, for `in/*`.
+    named = find([tmp_path / "in" / name for name in ("a.md", "a.txt~", "desktop.ini")])
+    assert [p.source for p in Cutter(ReadSettings(), None).passages(named)] == ["a.md"]
+
+
+def test_excluded_files_and_our_own_output_are_left_out(save, good, tmp_path):
+    for name in ("a.mrs", "on.mrs", "out/b.mrs", "earlier/mine.mrs", "earlier/tables/ours.md"):
+        save(f"in/{name}", good)
+    save(f"in/earlier/{LEDGER}", '{"tables/ours.md": []}')
+    exclude = [tmp_path / "in/on.mrs", tmp_path / "in/out", tmp_path]
+    for inputs in (tmp_path / "in", f"{tmp_path}/in/*"):
+        assert [item.path.name for item in find(inputs, exclude)] == ["a.mrs", "mine.mrs"]
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_a_large_file_is_decompressed_by_another_process(save, read, good, module, monkeypatch):
+    monkeypatch.setattr(compression, "LARGE", 0)
+    packed = module.compress((good * 400).encode())
+    assert len(read(save("whole", packed))) == 400
+    with pytest.raises(FuncsemError, match="cut is cut short or damaged"):
+        read(save("cut", packed[:-20]))
 
 
 def test_a_glob(save, read, good, tmp_path):
@@ -122,11 +181,15 @@ def test_nesting_that_is_too_deep_is_skipped(save, read):
     assert corpus.counts["skipped"] == {"nested too deeply": 1}
 
 
-@given(st.text("ab \n", max_size=60), st.integers(1, 9))
-def test_cutting_does_not_depend_on_the_size_of_blocks(text, block):
+@given(
+    st.lists(st.sampled_from(["a", "é", "⌊", " ", "\n", "\r\n"]), max_size=60), st.integers(1, 9)
+)
+def test_cutting_does_not_depend_on_the_size_of_chunks(letters, chunk):
+    content = source.Source.of("a", io.BytesIO("".join(letters).encode()))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(record, "_BLOCK", block)
-        found = [(r.line, r.text) for r in record.cut(io.StringIO(text), record.BLANK_LINE)]
+        patch.setattr(source, "_CHUNK", chunk)
+        found = [(r.line, r.text) for r in record.cut(content.text(), record.BLANK_LINE)]
+    text = "".join(letters).replace("\r", "")
     pieces = re.finditer(r"(?s)\S.*?(?=\n *\n|\Z)", text)
     assert found == [(text.count("\n", 0, piece.start()) + 1, piece[0]) for piece in pieces]
 
@@ -139,7 +202,8 @@ def test_cutting_does_not_depend_on_the_size_of_blocks(text, block):
         (r"{\rtf1\ansi The otter swims.}", "in: it is RTF"),
         ("<!DOCTYPE html><p>The otter swims.", "HTML"),
         (b"\x28\xb5\x2f\xfd\0\0", "binary"),
-        ("1,2,3\n4,5,6\n", "--format"),
+        ("1,2,3\n4,5,6\n", "a table"),
+        ("<< 1 2 3 >> ?", "--set read.format=NAME"),
         (b"PAR1 and no more", "damaged"),
     ],
 )

@@ -11,12 +11,14 @@ from funcsem.graphs.formats.source import Source
 sentence = simplemrs.sentence
 
 _SIGNS = re.compile(
-    r"^(?:SENT:.*+\n(?:\[|NOTE)|SKIP:.*+\n(?:\n\n|NOTE)|NOTE: (?:\d+ readings|tsdb run:))",
+    r"^(?:SENT:.*+\n(?:\[|NOTE|probability = )|SKIP:.*+\n(?:\n\n|NOTE)"
+    r"|NOTE: (?:\d+ readings|tsdb run:)|\(:(?:ninputs|p-input|results|readings|error) \. "
+    r"|probability = \S++\s++\[)",
     re.MULTILINE,
 )
-_BOUNDARY = re.compile(r"\n(?:\n\n|SENT:|SKIP:)")
+_BOUNDARY = re.compile(r"\n(?:\n\n|SENT:|SKIP:|\(:ninputs )")
 _INPUT = re.compile(r"(SENT|SKIP): ?(.*)")
-_NOTE = re.compile(r"^(?:NOTE|WARNING|ERROR)\b.*\n?", re.MULTILINE)
+_NOTE = re.compile(r"^(?:(?:NOTE|WARNING|ERROR)\b.*|probability = \S++ *+)\n?", re.MULTILINE)
 _TSDB_READING = re.compile(r'\(:mrs \. ?"((?:[^"\\]++|\\.)*+)"')
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NoReturn
 
 from funcsem.errors import BadRecord
@@ -23,46 +23,58 @@ from funcsem.graphs.logic.formula import (
     Quantified,
     Term,
     nesting,
+    walk,
 )
 from funcsem.graphs.logic.typed import ROLES, to_graph
 
 MAX_LENGTH = 500_000
+_MAX_ATOMS = 10_000  # once exclusive ors are written out
 
-_NOT, _DIFFERS, _END = "-", "!=", ""
+_FREE = "free variable"
+_NOT, _DIFFERS, _XOR, _IF, _END = "-", "!=", "⊕", "<-", ""
 _SPELLINGS = {
-    _NOT: "- ~ ! ¬ − – not",
-    AND: "& && ^ ∧ /\\ and",
-    OR: "| || ∨ \\/ or",
-    IMPLIES: "-> --> => ==> –> → ⇒ ⟶ ⊃ implies",
-    IFF: "<-> <--> <=> ↔ ⇔ ⟷ ≡ iff",
+    _NOT: r"- ~ ! ¬ ∼ − – not \neg \lnot",
+    AND: r"& && ^ ∧ /\ and \land \wedge",
+    OR: r"| || ∨ \/ or \lor \vee",
+    _XOR: r"⊕ ⊻ <~> xor \oplus",
+    IMPLIES: r"-> --> => ==> –> → ⇒ ⟶ ⟹ ⊃ implies \to \rightarrow \implies",
+    _IF: "<- <= ← ⇐",
+    IFF: r"<-> <--> <=> ↔ ⇔ ⟷ ⟺ ≡ iff \leftrightarrow \iff",
     EQUALS: "= ==",
-    _DIFFERS: "!= ≠",
-    "all": "all forall ∀",
-    "exists": "exists exist some ∃",
+    _DIFFERS: r"!= ≠ \neq",
+    "all": r"all forall ∀ \forall",
+    "exists": r"exists exist some ∃ \exists",
     "(": "( [",
     ")": ") ]",
 }
 _SIGNS = {spelling: sign for sign, text in _SPELLINGS.items() for spelling in text.split()}
 _QUANTIFIERS = ("all", "exists", "most", "few")
-_LOOSEST_FIRST = (IFF, IMPLIES, OR, AND)
+_LOOSEST_FIRST = (IFF, IMPLIES, _IF, _XOR, OR, AND)
 
-_NAME = r"""\w+(?:[-+'’]\w+)*|"[^"]+\""""
-_SYMBOLS = sorted((s for s in _SIGNS if not s.isalpha()), key=len, reverse=True)
-_TOKEN = re.compile("|".join([_NAME, *map(re.escape, _SYMBOLS), r"\S"]))
+_NAME = r"""(?:\d+\.(?=\d))?\w+(?:[-+'’]\w+)*\+*|"[^"]+\""""
+_SYMBOLS = sorted((s for s in _SIGNS if not s[-1].isalpha()), key=len, reverse=True)
+_TOKEN = re.compile("|".join([_NAME, r"\\[A-Za-z]+", *map(re.escape, _SYMBOLS), r"\S"]))
 _IS_NAME = re.compile(_NAME).fullmatch
-_LIKE_A_VARIABLE = re.compile(r"[u-z]\d*").fullmatch
+_LIKE_A_VARIABLE = re.compile(r"[u-z]\d{0,2}").fullmatch  # but `y2019` is a name
 _OPENING = re.compile(
-    rf"""(?:[-~!¬−–(\[\s]|not\b)*+ (?: [∀∃]
+    rf"""(?:[-~!¬−–(\[\s]|not\b)*+ (?: [∀∃] | \\(?:forall|exists)\b
     | (?i:all|forall|exists?|some|most|few) (?:[\s,]+[a-z]\d*)+ \s*[.:(\[]
     | (?:all|forall|exists?) \s+ \w+ \s*[.:] \s*[-~!¬]* \w*[(\[]
     | (?:{_NAME}) \( \s*(?:{_NAME}) (?:\s*,\s*(?:{_NAME}))* \s*\)
-      [\s)]* (?: \.?$ | [&|^∧∨→⇒↔\#] | <?[-=]+> ) )""",
+      [\s)]* (?: \.?$ | [&|^∧∨⊕⊃→⇒↔\#] | <?[-=]+> | <[-=] ) )""",
     re.VERBOSE,
 )
 
 
+def _sign(word: str) -> str:
+    return _SIGNS.get(word.lower(), word.lower())
+
+
 class _Parser:
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, wide_dots: bool, free: re.Pattern[str] | None) -> None:
+        self.wide_dots = wide_dots
+        self.free = free
+        self.unbound: dict[str, None] = {}
         matches = list(_TOKEN.finditer(line))
         self.words = [match[0] for match in matches] + [_END]
         self.columns = [match.start() + 1 for match in matches] + [len(line) + 1]
@@ -76,8 +88,7 @@ class _Parser:
 
     @property
     def sign(self) -> str:
-        word = self.words[self.at].lower()
-        return _SIGNS.get(word, word)
+        return _sign(self.words[self.at])
 
     def take(self, *signs: str) -> bool:
         found = self.sign in signs
@@ -102,6 +113,9 @@ class _Parser:
         _check_depth(depth)
         if self.take(_NOT):
             return Not(self.operand(depth + 1))
+        if self._is_bracketed_quantifier():
+            del self.words[self.at + 3], self.columns[self.at + 3]
+            self.at += 1
         if self.take("("):
             formula = self.formula(depth + 1)
             if not self.take(")"):
@@ -110,12 +124,17 @@ class _Parser:
         # `some(x)` and `most(x)` are predicates.
         if self.sign in _QUANTIFIERS and (self.words[self.at + 1] != "(" or self.sign == "all"):
             return self.quantified_formula(depth)
-        if self.sign and self.words[self.at + 1] in ("=", "==", "!=", "≠"):
+        if self.sign and _sign(self.words[self.at + 1]) in (EQUALS, _DIFFERS):
             left, differs = self.term(), self.sign == _DIFFERS
             self.at += 1
             equation = Atom(EQUALS, (left, self.term()))
             return Not(equation) if differs else equation
         return self.atom()
+
+    def _is_bracketed_quantifier(self) -> bool:
+        """As in `(∀x)(...)`."""
+        signs = list(map(_sign, self.words[self.at : self.at + 4]))
+        return signs[::3] == ["(", ")"] and signs[1] in _QUANTIFIERS
 
     def quantified_formula(self, depth: int) -> Formula:
         quantifier = self.sign
@@ -131,10 +150,10 @@ class _Parser:
         while self.at < ahead and (is_dotted or self._is_listed_variable()):
             if not self.take(","):
                 names.append(self.name("a variable"))
-        self.take(".", ":")
+        is_wide = self.take(".", ":") and self.wide_dots
         self.bound += names
         self.quantified.update(names)
-        formula = self.operand(depth + len(names))
+        formula = (self.formula if is_wide else self.operand)(depth + len(names))
         del self.bound[-len(names) :]
         for name in reversed(names):
             formula = Quantified(quantifier, Term(name), formula)
@@ -170,9 +189,14 @@ class _Parser:
         name = self.name("a variable or a name")
         if name in self.bound:
             return Term(name)
+        if self.free and self.free.match(name):
+            self.unbound[name] = None
+            return Term(name)
+        if self.free:
+            return Term(name, is_variable=False)
         if name in self.quantified or _LIKE_A_VARIABLE(name):
             raise BadRecord(
-                "free variable",
+                _FREE,
                 f"no quantifier binds {name} at column {self.columns[self.at - 1]}. Put brackets "
                 f"round the whole scope, as in: all {name}.(dog({name}) -> animal({name}))",
             )
@@ -192,24 +216,58 @@ def _group(operands: list[Formula], signs: list[str], depth: int) -> Formula:
     _check_depth(depth)
     loosest = min(signs, key=_LOOSEST_FIRST.index)
     cuts = [at + 1 for at, sign in enumerate(signs) if sign == loosest]
-    bounds = [0, *(cuts[:1] if loosest in (IMPLIES, IFF) else cuts), len(operands)]
+    bounds = [0, *(cuts[:1] if loosest not in (AND, OR) else cuts), len(operands)]
     parts = [_group(operands[a:b], signs[a : b - 1], depth + 1) for a, b in pairwise(bounds)]
+    if loosest == _IF:
+        return Connective(IMPLIES, tuple(parts[::-1]))
+    if loosest == _XOR:
+        return _exclusive(*parts)
     return Connective(loosest, tuple(parts))
 
 
-def parse(line: str) -> Formula:
-    if len(line) > MAX_LENGTH:
-        raise BadRecord(TOO_LONG, f"the limit for a formula is {MAX_LENGTH:,} characters")
-    parser = _Parser(unicodedata.normalize("NFC", line.lstrip("\ufeff")))
+def _exclusive(first: Formula, second: Formula) -> Formula:
+    """One or the other, and not both. Each is written twice, so nesting doubles the size."""
+    either = Connective(OR, (first, second))
+    if next(islice(walk(either), _MAX_ATOMS, None), None):
+        raise BadRecord(TOO_LONG, "its exclusive ors are too many. Split it into several formulae")
+    return Connective(AND, (either, Not(Connective(AND, (first, second)))))
+
+
+def _parse(line: str, wide_dots: bool, free: re.Pattern[str] | None) -> Formula:
+    parser = _Parser(line, wide_dots, free)
     formula = parser.formula(0)
     if parser.sign != _END:
         parser.fail("a connective or the end of the line")
+    for name in reversed(parser.unbound):
+        formula = Quantified("all", Term(name), formula)
     _check_depth(nesting(formula))
     return formula
 
 
-def decode(line: str) -> Graph:
-    return to_graph(parse(line))
+def parse(line: str, free: re.Pattern[str] | None = None) -> Formula:
+    """The formula on a line. Raises `BadRecord`.
+
+    A quantifier governs the next operand. If that leaves a variable free, the line follows the
+    other convention, in which a dot gives its quantifier all that follows: `∀x. P(x) → Q(x)`.
+
+    Args:
+        line: The formula as typed.
+        free: How the names begin that are universal if no quantifier binds them, as in provers.
+    """
+    if len(line) > MAX_LENGTH:
+        raise BadRecord(TOO_LONG, f"the limit for a formula is {MAX_LENGTH:,} characters")
+    line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
+    try:
+        return _parse(line, False, free)
+    except BadRecord as error:
+        if error.reason != _FREE:
+            raise
+    return _parse(line, True, free)
+
+
+def decode(line: str, free: re.Pattern[str] | None = None) -> Graph:
+    """The graph of what `parse` gives."""
+    return to_graph(parse(line, free))
 
 
 def looks_like_formula(line: str) -> bool:

@@ -23,7 +23,8 @@ _PUNCTUATION = "[], \t\n"
 
 def recognises(source: Source) -> bool:
     head = source.head
-    return head.startswith(("[", "{")) and '"predicate"' in head and bool(_CONTENT.search(head))
+    is_dmrs_or_mrs = '"predicate"' in head and ('"nodeid"' in head or '"arguments"' in head)
+    return head.startswith(("[", "{")) and is_dmrs_or_mrs and bool(_CONTENT.search(head))
 
 
 def records(source: Source) -> Iterator[Record]:

@@ -1,7 +1,6 @@
 """The markup that Redwoods and WikiWoods leave in their sentences."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
@@ -9,24 +8,29 @@ from funcsem.graphs.formats.record import Heading
 from funcsem.graphs.graph import Node, Sentence
 
 _TAGS = "a|b|i|u|p|em|strong|title|h[1-6]|li|[ou]l|code|pre|tt|span|div|blockquote|img|br|su[bp]"
-# `⌊>link>⌋`, `⌊=heading¦2=⌋`, `⌊λshown¦argument¦Templateλ⌋`, and the blogs' bare HTML tags.
-_MARKUP = re.compile(rf"¦.{{0,300}}?[λ=]⌋|⌊[^\sA-Za-z0-9⌊]|[^\sA-Za-z0-9⌋]⌋|</?(?:{_TAGS}) ?/?>")
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\0\xad\u200b\ufeff]")  # colours, and invisible characters
-_TITLE = ("⌊δ", "<title>")
+# `⌊>link>⌋`, `⌊=heading¦2=⌋` and `⌊λshown¦argument¦Templateλ⌋`.
+_BRACKETS = re.compile(r"¦.{0,300}?[λ=]⌋|⌊[^\sA-Za-z0-9⌊]|[^\sA-Za-z0-9⌋]⌋")
+_MARKUP = re.compile(rf"{_BRACKETS.pattern}|</?(?:{_TAGS}) ?/?>")  # the blogs have bare HTML tags
+TITLE_MARKS = ("⌊δ", "<title>")
 
 
 def strip(text: str) -> str:
     return _MARKUP.sub("", text)
 
 
+def strip_brackets(text: str) -> str:
+    return _BRACKETS.sub("", text)
+
+
 def plain(text: str) -> str:
-    """A paragraph as a parser expects it: without markup, and with composed accents."""
-    return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub("", strip(text))).split())
+    from funcsem.graphs.parsers.normalising import normalise
+
+    return normalise(text)
 
 
 def heading(item: str, text: str) -> Heading | None:
     """The document that this sentence opens, if it is marked as an article's title."""
-    return Heading(item, strip(text).strip()) if text.startswith(_TITLE) else None
+    return Heading(item, strip(text).strip()) if text.startswith(TITLE_MARKS) else None
 
 
 def unmarked(sentence: Sentence) -> Sentence:

@@ -12,7 +12,7 @@ from funcsem.graphs.formats.jsonl import row_records
 from funcsem.graphs.formats.record import Record
 from funcsem.graphs.formats.source import Source
 
-_ROWS = 10_000
+_ROWS = 2_000
 
 
 def recognises(source: Source) -> bool:
@@ -23,7 +23,9 @@ def _rows(path: Path, field: str) -> Iterator[Record]:
     table = pl.scan_parquet(path, glob=False, hive_partitioning=False)
     names = table.collect_schema().names()
     if field.lower() not in map(str.lower, names):
-        raise FuncsemError(f"it has no column {field!r}. Set text_field to one of {names}.")
+        raise FuncsemError(
+            f"it has no column {field!r}. Add --set read.text_field=NAME, with one of {names}."
+        )
     table = table.select(name for name in names if name.lower() in ("id", "title", field.lower()))
     for first in range(0, table.select(pl.len()).collect().item(), _ROWS):
         rows = table.slice(first, _ROWS).collect().iter_rows(named=True)

@@ -14,13 +14,15 @@ from funcsem.graphs.formats.structures import decoded
 from funcsem.graphs.graph import Sentence
 
 _NODE = re.compile(r"^\(\w+ / ", re.MULTILINE)
-_DMRS_ROLE = re.compile(r":(?:cvarsort|lnk|[\w-]{1,20}-(?:N?EQ|H))\b")
+_DMRS_ROLE = re.compile(r":(?:cvarsort|lnk|[\w-]{1,20}-(?:H?EQ|NEQ|H))\b")
+_EDS_ROLE = re.compile(r":(?:BV|ARG\d)(?:-of)?\s|:type [exi]\b")
 _BOUNDARY = re.compile(r"\n[ \t]*+\n|(?<=\))[ \t]*+\n(?=[#(])")
 _PREDICATE = re.compile(r"(?<=\d / )\S{1,1000}?(?=\)*+(?:\s|$))")
 
 
 def recognises(source: Source) -> bool:
-    return bool(_NODE.search(source.head) and _DMRS_ROLE.search(source.head))
+    head = source.head
+    return bool(_NODE.search(head) and _DMRS_ROLE.search(head)) and not _EDS_ROLE.search(head)
 
 
 def records(source: Source) -> Iterator[Record]:

@@ -1,17 +1,16 @@
 """[incr tsdb()] profiles: a folder of tables, of which we take each item's preferred reading."""
 
-from collections.abc import Iterator
+import io
+import re
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from delphin import tsdb
-from delphin.exceptions import PyDelphinException
-
 from funcsem.errors import BadRecord, FuncsemError
 from funcsem.graphs.formats import markup, simplemrs
 from funcsem.graphs.formats.record import LINE_END, UNPARSED, Record, cut
-from funcsem.graphs.formats.source import opened
+from funcsem.graphs.formats.source import Source
 
 sentence = simplemrs.sentence
 
@@ -21,12 +20,38 @@ TABLES = {
     "fold", "item-phenomenon", "item-set", "output", "parameter", "phenomenon", "rule", "run",
     "score", "set", "tree", "update",
 }  # fmt: skip
+_NEEDED = (SCHEMA, "item", "parse", "result", "preference")
 _BAD_ROW = "damaged row"
+_COMMENT = re.compile(r"#.*")
+_TABLE = re.compile(r"(\w[\w-]*):")
+_MAX_PACKED = 4_000_000  # bytes; a larger profile is streamed
+_GZIP_RATIO = 10
 
 
 class Profile(NamedTuple):
-    name: str
+    """A folder of tables. With `contents`, their bytes, it can be read on another machine."""
+
+    source: str
     path: Path
+    contents: Mapping[str, bytes] | None = None
+
+    def files(self) -> dict[str, Path]:
+        """The tables that we read. An empty one may lie beside its compressed self."""
+        paths = (self.path / f"{table}{suffix}" for table in _NEEDED for suffix in (".gz", ""))
+        return {path.stem: path for path in paths if path.is_file() and path.stat().st_size}
+
+    def packed(self) -> "Profile | None":
+        """This profile with its contents, unless they are too large for one task."""
+        files = self.files()
+        if sum(path.stat().st_size for path in files.values()) > _MAX_PACKED:
+            return None
+        return self._replace(contents={table: path.read_bytes() for table, path in files.items()})
+
+    @property
+    def size(self) -> int:
+        """About how many characters of readings its contents hold."""
+        result = (self.contents or {}).get("result", b"")
+        return len(result) * (_GZIP_RATIO if result.startswith(b"\x1f\x8b") else 1)
 
 
 def _unescape(value: str) -> str:
@@ -36,36 +61,39 @@ def _unescape(value: str) -> str:
 
 
 class _Tables:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, profile: Profile) -> None:
+        self.tables: Mapping[str, bytes | Path] = profile.contents or profile.files()
         self.faults: list[Record] = []
-        try:
-            self.schema = tsdb.read_schema(folder)
-        except (PyDelphinException, ValueError) as error:
-            raise FuncsemError(f"its `{SCHEMA}` file is damaged ({error}).") from None
+        self.schema: dict[str, list[str]] = {}
+        columns: list[str] = []
+        for row in self.lines(SCHEMA):  # `table:`, and then a line for each column, name first
+            words = _COMMENT.sub("", row.text).split()
+            if len(words) == 1 and (table := _TABLE.fullmatch(words[0])):
+                columns = self.schema[table[1]] = []
+            else:
+                columns += words[:1]
 
-    def path(self, table: str) -> Path | None:
-        """An empty table may lie beside its compressed self."""
-        paths = (self.folder / table, self.folder / f"{table}.gz")
-        return next((path for path in paths if path.is_file() and path.stat().st_size), None)
+    def lines(self, table: str) -> Iterator[Record]:
+        content = self.tables.get(table, b"")
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            yield from cut(Source.of(table, stream).text(), LINE_END)
 
     def rows(self, table: str, *columns: str) -> Iterator[tuple[str, ...]]:
         """The named columns of each row, and then its line number."""
-        if not (path := self.path(table)):
+        if table not in self.tables:
             return
-        names = [field.name for field in self.schema.get(table, ())]
+        names = self.schema.get(table, [])
         if missing := [column for column in columns if column not in names]:
             raise FuncsemError(f"its `{SCHEMA}` file gives `{table}` no column {missing[0]}.")
         places = [names.index(column) for column in columns]
         pick, last = itemgetter(*places), max(places)
-        with opened(path, table) as source:
-            for row in cut(source.text(), LINE_END):
-                values = row.text.split("@", last + 1)
-                if len(values) > last:
-                    yield (*pick(values), str(row.line))
-                else:
-                    fault = row.fault or BadRecord(_BAD_ROW, f"`{table}` has too few columns")
-                    self.faults.append(Record(row.line, "", fault=fault))
+        for row in self.lines(table):
+            values = row.text.split("@", last + 1)
+            if len(values) > last:
+                yield (*pick(values), str(row.line))
+            else:
+                fault = row.fault or BadRecord(_BAD_ROW, f"`{table}` has too few columns")
+                self.faults.append(Record(row.line, "", fault=fault))
 
 
 def _preferences(tables: _Tables) -> dict[str, str]:
@@ -86,8 +114,8 @@ def _chosen_lines(tables: _Tables, preferred: dict[str, str]) -> dict[str, str]:
 
 def records(profile: Profile) -> Iterator[Record]:
     """One record an item, in order. Its line is in `result`, or in `item` if it has no reading."""
-    tables = _Tables(profile.path)
-    if not tables.path("item"):
+    tables = _Tables(profile)
+    if "item" not in tables.tables:
         raise FuncsemError("the profile has no `item` table. Copy the whole folder.")
     lines = _chosen_lines(tables, _preferences(tables))
     # An item that several runs parsed takes the last run that gave it a reading.

@@ -1,15 +1,18 @@
 """Records: the undecoded pieces that a file is cut into, and the limits on their size."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple, TextIO
+from itertools import chain
+from typing import NamedTuple
 
+from funcsem.decoding import CURE
 from funcsem.errors import BadRecord, FuncsemError
+from funcsem.graphs.formats.source import Text
 
 MAX_RECORD = 4_000_000  # characters
 MAX_NODES = 2_000
-_MAX_SEARCH = 16 * MAX_RECORD  # how far we look for the end of a record that is too long
-_BLOCK = 1 << 20
+MAX_ARTICLE = 16 * MAX_RECORD  # of plain text; also how far we look for the end of any record
 _OVERLAP = 1 << 12
 
 TOO_LONG = "record too long"
@@ -18,6 +21,7 @@ UNPARSED = "unparsed"
 
 BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 LINE_END = re.compile(r"\n")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Heading(NamedTuple):
@@ -43,39 +47,51 @@ def check_size(nodes: int) -> None:
         raise BadRecord("empty graph")
 
 
-def _too_long(line: int) -> Record:
-    return Record(line, "", fault=BadRecord(TOO_LONG, f"the limit is {MAX_RECORD:,} characters"))
+def storable(text: str) -> str:
+    """A file's name or a JSON string can hold half a character, which becomes `?`."""
+    return _SURROGATE.sub("?", text)
 
 
-def cut(stream: TextIO, boundary: re.Pattern[str]) -> Iterator[Record]:
-    """The pieces of `stream` that begin where `boundary` matches, leaving out blank ones."""
-    line, rest = 1, ""
+def checked(line: int, text: str) -> Record:
+    """A record with composed accents, or a fault if some of its bytes were not UTF-8."""
+    if text.isascii():
+        return Record(line, text)
+    if stray := _SURROGATE.search(text):
+        line += text.count("\n", 0, stray.start())
+        return Record(line, "", fault=BadRecord("not UTF-8", CURE))
+    return Record(line, unicodedata.normalize("NFC", text))
+
+
+def _too_long(line: int, limit: int) -> Record:
+    return Record(line, "", fault=BadRecord(TOO_LONG, f"the limit is {limit:,} characters"))
+
+
+def cut(content: Text, boundary: re.Pattern[str], limit: int = MAX_RECORD) -> Iterator[Record]:
+    """The pieces of `content` that begin where `boundary` matches, leaving out blank ones."""
+    line, rest = content.first_line, ""
     dropped, dropped_from = 0, 0  # the length and line of a record that is being passed over
-    while True:
-        block = stream.read(_BLOCK)
-        text, start = rest + block, 0
+    for chunk in chain(filter(None, content.chunks), [""]):
+        text, start = rest + chunk, 0
         ends = [match.start() for match in boundary.finditer(text)]
-        for end in ends if block else [*ends, len(text)]:
+        for end in ends if chunk else [*ends, len(text)]:
             piece = text[start:end].lstrip()
             line += text.count("\n", start, end - len(piece))
-            if dropped or len(piece) > MAX_RECORD:
-                yield _too_long(dropped_from if dropped else line)
+            if dropped or len(piece) > limit:
+                yield _too_long(dropped_from if dropped else line, limit)
                 dropped = 0
             elif piece:
-                yield Record(line, piece)
+                yield checked(line, piece)
             line += piece.count("\n")
             start = end
-        if not block:
-            return
         rest = text[start:]
-        if dropped or len(rest) > MAX_RECORD + _OVERLAP:
+        if dropped or len(rest) > limit + _OVERLAP:
             if not dropped:
                 dropped_from = line + rest.count("\n", 0, len(rest) - len(rest.lstrip()))
             dropped += len(rest)
             line += rest.count("\n", 0, -_OVERLAP)
             rest = rest[-_OVERLAP:]
-        if dropped > _MAX_SEARCH:
+        if dropped > MAX_ARTICLE:
             raise FuncsemError(
-                f"the record at line {dropped_from} is far past the limit of {MAX_RECORD:,} "
+                f"the record at line {dropped_from} is far past the limit of {limit:,} "
                 "characters. Check the file's format, or split the record."
             )

@@ -3,10 +3,11 @@
 A format of analyses also has `sentence`, which decodes one record. Plain text goes to a parser.
 """
 
-import re
 from types import ModuleType
 
+from funcsem.decoding import NotUtf8, decode
 from funcsem.errors import FuncsemError
+from funcsem.graphs import file_names
 from funcsem.graphs.formats import (
     ace,
     conllu,
@@ -17,15 +18,18 @@ from funcsem.graphs.formats import (
     parquet,
     penman,
     profile,
+    prover9,
     simpledmrs,
     simplemrs,
+    strangers,
     text,
+    tptp,
     wikiextractor,
     xml,
 )
 from funcsem.graphs.formats.source import Source
 
-PROFILE = "profile"
+PROFILE, TEXT = "profile", "text"
 # In the order in which they are tried: a format comes before any that it may contain.
 FORMATS: dict[str, ModuleType] = {
     "parquet": parquet,
@@ -41,22 +45,15 @@ FORMATS: dict[str, ModuleType] = {
     "simplemrs": simplemrs,
     "simpledmrs": simpledmrs,
     "dmrs-penman": penman,
+    "tptp": tptp,
+    "prover9": prover9,
     "fol": formulae,
-    "text": text,
+    TEXT: text,
     PROFILE: profile,
 }
 PLAIN_TEXT = {name for name, module in FORMATS.items() if not hasattr(module, "sentence")}
 
-# What people take for plain text, and what would be parsed as nonsense if we did too.
-_NOT_TEXT = {
-    r"\{\\rtf": "it is RTF. Save it as plain text.",
-    r"%PDF": "it is a PDF. Save it as plain text.",
-    r"PK\x03\x04": "it is an office document or an inner zip. Save it as plain text, or unpack it.",
-    r"<mediawiki": "it is a Wikipedia dump. Run WikiExtractor on it first.",
-    r"(?i)<(?:\?xml|!doctype|html)": "it is HTML or XML with no MRS. Save it as plain text.",
-    r"\[\s*\{|\{\s*\n": "it is JSON with no MRS. Save text as JSON lines, one document a line.",
-    r"[^\0]*\0": "it is binary, or compressed with something other than gzip, bzip2 or xz.",
-}
+_OR_TEXT = "If it is prose, add --set read.format=text."
 
 
 class Unrecognised(FuncsemError):
@@ -64,15 +61,39 @@ class Unrecognised(FuncsemError):
 
 
 def recognise(source: Source) -> str:
+    """The name of the format. Raises `Unrecognised`, saying what the file is if we can tell."""
     for name, module in FORMATS.items():
         if module is text:
             break
         if module.recognises(source):
             return name
-    for sign, explanation in _NOT_TEXT.items():
-        if re.match(sign, source.head):
-            raise Unrecognised(explanation)
+    if explanation := strangers.container(source):
+        raise Unrecognised(explanation)
+    check_encoding(source, TEXT)
+    if explanation := strangers.notation(source.head):
+        raise Unrecognised(explanation)
+    if kind := strangers.layout(source.head):
+        raise Unrecognised(f"it looks like {kind}. {_OR_TEXT}")
     if not text.recognises(source):
         names = ", ".join(sorted(FORMATS))
-        raise Unrecognised(f"its format is not recognised. Name one with --format: {names}.")
-    return "text"
+        raise Unrecognised(
+            f"its format is not recognised. Name one with --set read.format=NAME: {names}."
+        )
+    return TEXT
+
+
+def check_encoding(source: Source, format: str) -> None:
+    """Bytes that are not UTF-8 near a file's start mean that it is all in another encoding."""
+    try:
+        if FORMATS[format] is not parquet:
+            decode(source.magic, "")
+    except NotUtf8 as error:
+        raise Unrecognised(str(error).removeprefix(", ")) from None
+
+
+def check_name(name: str, named: bool) -> None:
+    """Much that is not prose has words in it, so a file's name must allow that it is prose."""
+    if named and (kind := file_names.kind(name)):
+        raise Unrecognised(f"it is named as {kind}. {_OR_TEXT}")
+    if not named and not file_names.may_be_text(name):
+        raise Unrecognised("its name is not a text file's. To read it, name the file itself.")

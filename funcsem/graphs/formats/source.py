@@ -1,23 +1,16 @@
-"""One input file, opened, whatever compression or archive it came in."""
+"""One input file, or a block of one, opened, whatever compression or archive it came in."""
 
-import bz2
-import codecs
-import gzip
 import io
-import lzma
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+
+from funcsem.decoding import decode
+from funcsem.graphs.formats.compression import decompressed, module_of
 
 _HEAD = 1 << 16
-_BZIP2 = tuple(b"BZh%d" % level for level in range(1, 10))
-_DECOMPRESSORS: dict[bytes | tuple[bytes, ...], Callable[[Any], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    _BZIP2: bz2.open,
-    b"\xfd7zXZ\x00": lzma.open,
-}
+_CHUNK = 1 << 20
 
 
 class _Rewound(io.RawIOBase):
@@ -34,57 +27,67 @@ class _Rewound(io.RawIOBase):
         return self._head.readinto(buffer) or self._rest.readinto(buffer)
 
 
+def _rewound(head: bytes, rest: IO[bytes]) -> io.BufferedReader:
+    return io.BufferedReader(_Rewound(head, rest), _HEAD)
+
+
+def _read(stream: io.BufferedReader, size: int) -> bytes:
+    """About `size` bytes, which end neither inside a character nor inside CRLF."""
+    content = stream.read(size)
+    for _ in range(3):
+        following = stream.peek(1)[:1]
+        if b"\x80" <= following < b"\xc0" or content[-1:] + following == b"\r\n":
+            content += stream.read(1)
+    return content
+
+
+class Text(NamedTuple):
+    """A source's content, in chunks of any length. Every line ends in `\\n`."""
+
+    chunks: Iterator[str]
+    first_line: int = 1
+
+
 class Source:
-    """A file's first bytes, to recognise it by, and its whole content, to be read once."""
+    """A file's first bytes, to recognise it by, and its content, to be read once."""
 
-    def __init__(self, name: str, stream: IO[bytes], path: Path | None = None) -> None:
+    def __init__(
+        self, name: str, magic: bytes, rest: Any, path: Path | None = None, first_line: int = 1
+    ) -> None:
         self.name = name
+        self.magic = magic  # how the whole file begins
+        self.bytes: io.BufferedReader = rest
         self.path = path  # None unless the content lies on disk as it is
-        self._rewind(stream)
-        for magic, decompressor in _DECOMPRESSORS.items():
-            if self.magic.startswith(magic):
-                self.path = None
-                self._rewind(decompressor(self.bytes))
-                break
+        self.first_line = first_line
 
-    def _rewind(self, stream: IO[bytes]) -> None:
-        self.magic = stream.read(_HEAD)
-        self.bytes = io.BufferedReader(_Rewound(self.magic, stream), _HEAD)
+    @classmethod
+    def of(cls, name: str, stream: IO[bytes], path: Path | None = None) -> "Source":
+        """The source of an open file, which may be compressed."""
+        magic = stream.read(_HEAD)
+        content = _rewound(magic, stream)
+        if module := module_of(magic):
+            content, path = io.BufferedReader(decompressed(module, content, stream), _HEAD), None
+        magic = _read(content, _HEAD)
+        return cls(name, magic, _rewound(magic, content), path)
 
-    @property
-    def _encoding(self) -> str:
-        wide = self.magic.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return "utf-16" if wide else "utf-8-sig"
+    def put_back(self, content: bytes, first_line: int) -> None:
+        """Let reading go on from `content`, the last bytes that were taken."""
+        self.bytes, self.first_line = _rewound(content, self.bytes), first_line
+
+    def _decoded(self, content: bytes) -> str:
+        # A stray byte survives as a surrogate, so that it costs only its own record.
+        text = decode(content, self.name, errors="surrogateescape")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @cached_property
     def head(self) -> str:
-        text = self.magic.decode(self._encoding, "replace")
-        return text.replace("\r\n", "\n").replace("\r", "\n").lstrip()
+        """How the whole file begins, as text."""
+        return self._decoded(self.magic).lstrip()
 
-    def text(self) -> io.TextIOWrapper:
-        """Bytes that are not UTF-8 survive as surrogates, for `mend` to repair."""
-        errors = "replace" if self._encoding == "utf-16" else "surrogateescape"
-        return io.TextIOWrapper(self.bytes, self._encoding, errors)
-
-
-@contextmanager
-def opened(path: Path, name: str) -> Iterator[Source]:
-    with path.open("rb") as stream:
-        yield Source(name, stream, path)
+    def text(self) -> Text:
+        chunks = iter(lambda: _read(self.bytes, _CHUNK), b"")
+        return Text(map(self._decoded, chunks), self.first_line)
 
 
 def mend(text: str, repairs: list[str]) -> str:
-    """`text` as valid Unicode. What is not UTF-8 is taken to be Windows-1252."""
-    try:
-        if not text.isascii():
-            text.encode()
-    except UnicodeEncodeError:
-        repairs.append("not UTF-8")
-        return "".join(map(_mend_character, text))
-    return text
-
-
-def _mend_character(character: str) -> str:
-    if "\udc80" <= character <= "\udcff":
-        return character.encode(errors="surrogateescape").decode("cp1252", "replace")
-    return character.encode(errors="replace").decode()
+    return text.encode(errors="replace").decode()

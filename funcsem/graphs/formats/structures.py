@@ -12,8 +12,7 @@ from funcsem.errors import BadRecord
 from funcsem.graphs.formats import mrs
 from funcsem.graphs.formats.markup import unmarked
 from funcsem.graphs.formats.predicates import features, normalise, split
-from funcsem.graphs.formats.record import SYNTAX, check_size
-from funcsem.graphs.formats.source import mend
+from funcsem.graphs.formats.record import SYNTAX, check_size, storable
 from funcsem.graphs.graph import NO_NODE, Graph, Link, Node, Sentence
 
 # The codecs let built-in exceptions out when a record has the wrong shape.
@@ -26,7 +25,7 @@ _POSTS = ("EQ", "NEQ", "H", "HEQ")
 
 def _text(value: Any) -> str:
     """JSON can hold a number, or half a character, where we expect a string."""
-    return "" if value is None else mend(str(value), [])
+    return "" if value is None else storable(str(value))
 
 
 def _span(item: Any) -> tuple[int, int]:
@@ -78,7 +77,9 @@ def from_dmrs(structure: DMRS, repairs: list[str]) -> Graph:
     return mrs.with_top(Graph(nodes, sorted(links), top, index), repairs)
 
 
-def decoded(decode: Callable[[str], MRS | DMRS], text: str, repairs: list[str]) -> Sentence:
+def decoded(
+    decode: Callable[[str], MRS | DMRS], text: str, repairs: list[str], surface: str = ""
+) -> Sentence:
     try:
         structure = decode(text)
         if isinstance(structure, MRS):
@@ -88,5 +89,5 @@ def decoded(decode: Callable[[str], MRS | DMRS], text: str, repairs: list[str]) 
     except _CODEC_ERRORS as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise BadRecord(SYNTAX, " ".join(cause.split())[-200:] or "it is cut short") from None
-    surface, identifier = _text(structure.surface), _text(structure.identifier)
+    surface, identifier = _text(structure.surface) or surface, _text(structure.identifier)
     return unmarked(Sentence(normalise(graph), surface, identifier))

@@ -1,49 +1,90 @@
-"""Plain text. A file is a document, and a record is a paragraph or less."""
+"""Plain text and Markdown. A file is a document, and a record is a paragraph or less."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, islice, takewhile
 
-from funcsem.graphs.formats.record import Heading, Record, cut
-from funcsem.graphs.formats.source import Source
+from funcsem.errors import BadRecord, FuncsemError
+from funcsem.graphs.formats.lines import Line, paragraphs
+from funcsem.graphs.formats.record import MAX_RECORD, TOO_LONG, Heading, Record, checked
+from funcsem.graphs.formats.sentences import MAX_PARAGRAPH, shortened
+from funcsem.graphs.formats.source import Source, Text
 
-# A line break ends a record unless it only wraps a sentence. A wrapped line is long or is followed
-# by a small letter, where a heading or an item of a list is neither.
-_BREAK = re.compile(
-    r"\n(?:[ \t]*+\n|(?<=[.!?…]\n)(?![a-z])|(?<=[.!?…][\"'”’)]\n)(?![a-z])|(?=[ \t]*+[-*•#] ))"
-)
-_WRAPPED_LENGTH = 45
-_WIDEST_WRAP = 120
 _SHARE_OF_LETTERS = 0.6
+_LONG_LINE = 1 << 17  # characters; a longer one is split as it is read
+_GUTENBERG = re.compile(r"^\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---\n(?:[\w-]++:.*+\n(?:[ -] .*+\n)*+)++---\n")
 
 
 def recognises(source: Source) -> bool:
     head = source.head
     letters = sum(character.isalpha() or character.isspace() for character in head)
-    is_table = head.count("\t") > 2 * head.count("\n") + 2
-    return letters >= _SHARE_OF_LETTERS * len(head) and not is_table
+    return letters >= _SHARE_OF_LETTERS * len(head)
 
 
-def _unwrapped(record: Record) -> Iterator[Record]:
-    lines, first = record.text.rstrip().split("\n"), 0
-    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
-        wraps = _WRAPPED_LENGTH <= len(line) <= _WIDEST_WRAP or following.lstrip()[:1].islower()
-        if number == len(lines) or not wraps:
-            yield record._replace(line=record.line + first, text=" ".join(lines[first:number]))
-            first = number
+def _parts(number: int, text: str) -> list[Line]:
+    """A long line as paragraphs, between empty lines."""
+    if len(text) <= _LONG_LINE:
+        return [Line(number, text)]
+    return [Line(number, line) for part in [*shortened(text)] or [""] for line in ("", part)]
+
+
+def _lines(content: Text) -> Iterator[Line]:
+    number, rest = content.first_line, ""
+    for chunk in content.chunks:
+        *whole, rest = (rest + chunk).split("\n")
+        for text in whole:
+            yield from _parts(number, text)
+            number += 1
+        *parts, (_, rest) = _parts(number, rest)
+        yield from parts
+        if len(rest) > MAX_RECORD:
+            raise FuncsemError(f"line {number} has over {MAX_RECORD:,} characters and no space.")
+    yield Line(number, rest)
+
+
+def _body(lines: Iterator[Line], head: str) -> Iterator[Line]:
+    """Without Project Gutenberg's licence, or Markdown's front matter."""
+    if (mark := _GUTENBERG.search(head)) and mark[1] == "START":
+        lines = islice(dropwhile(_is_unmarked, lines), 1, None)
+        yield from takewhile(_is_unmarked, lines)
+    elif matter := _FRONT_MATTER.match(head):
+        yield from islice(dropwhile(lambda line: not line.text, lines), matter[0].count("\n"), None)
+    else:
+        yield from lines
+
+
+def _is_unmarked(line: Line) -> bool:
+    return not _GUTENBERG.match(line.text)
+
+
+def _records(heading: Heading, found: Iterable[Line]) -> Iterator[Record]:
+    opens: Heading | None = heading
+    for number, paragraph in found:
+        for part in shortened(paragraph):
+            record = checked(number, part)
+            if len(part) > MAX_PARAGRAPH:
+                limit = f"the limit for a word is {MAX_PARAGRAPH:,} characters"
+                record = Record(number, "", fault=BadRecord(TOO_LONG, limit))
+            yield record._replace(opens=opens)
+            opens = None
 
 
 def records(source: Source, field: str) -> Iterator[Record]:
-    heading: Heading | None = Heading(source.name)
-    for block in cut(source.text(), _BREAK):
-        for record in _unwrapped(block):
-            yield record._replace(opens=heading)
-            heading = None
+    return _records(Heading(source.name), paragraphs(_body(_lines(source.text()), source.head)))
 
 
-def article(line: int, heading: Heading, text: str) -> Iterator[Record]:
-    """A document that comes as one string, with a paragraph a line and perhaps its title first."""
-    paragraphs = [paragraph for paragraph in text.splitlines() if paragraph.strip()]
-    if paragraphs and paragraphs[0].strip() == heading.title:
-        del paragraphs[0]
-    for number, paragraph in enumerate(paragraphs):
-        yield Record(line, paragraph, opens=None if number else heading)
+def article(line: int, heading: Heading, text: str, *, wrapped: bool = True) -> Iterator[Record]:
+    """A document that comes as one string, perhaps with its title first.
+
+    Args:
+        line: Where the document is in its file.
+        heading: Its id and title.
+        text: Its content.
+        wrapped: False if each line is known to be a paragraph.
+    """
+    first, _, rest = text.lstrip().partition("\n")
+    text = rest if html.unescape(first.strip()) == heading.title else text
+    lines = (Line(line, paragraph) for paragraph in text.splitlines())
+    return _records(heading, paragraphs(_body(lines, text[:_LONG_LINE])) if wrapped else lines)

@@ -4,18 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 
-from funcsem.graphs.formats.record import Heading, Record, cut
+from funcsem.graphs.formats.record import MAX_ARTICLE, Heading, Record, cut
 from funcsem.graphs.formats.source import Source
 from funcsem.graphs.formats.text import article
 
 _START = re.compile(r"<doc\b([^\n]{0,2000})>")
 _ID = re.compile(r'\bid="([^"]*)"')
 _TITLE = re.compile(r'\btitle="(.*)"')
-_LEFT_OVER = re.compile(r"<(?:templatestyles|/?(?:ref|nowiki|onlyinclude|noinclude))\b[^<>]*+>")
-
-
-def unescape(text: str) -> str:
-    return _LEFT_OVER.sub("", html.unescape(text))
 
 
 def recognises(source: Source) -> bool:
@@ -23,11 +18,11 @@ def recognises(source: Source) -> bool:
 
 
 def records(source: Source, field: str) -> Iterator[Record]:
-    for record in cut(source.text(), _START):
+    for record in cut(source.text(), _START, MAX_ARTICLE):
         if record.fault:
             yield record
         start = _START.match(record.text)
         found = (pattern.search(start[1] if start else "") for pattern in (_ID, _TITLE))
-        heading = Heading(*(unescape(value[1]) if value else "" for value in found))
+        heading = Heading(*(html.unescape(value[1]) if value else "" for value in found))
         body = record.text[start.end() if start else 0 :].replace("</doc>", "")
-        yield from article(record.line, heading, unescape(body))
+        yield from article(record.line, heading, body, wrapped=False)

@@ -1,5 +1,6 @@
 """Parsing with ACE, which is given a time limit for each sentence and restarted when it dies."""
 
+import os
 import shutil
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
@@ -11,13 +12,16 @@ from typing import IO, Any
 
 from delphin.ace import ACEParser, ACEProcessError
 
+from funcsem.decoding import decode
 from funcsem.errors import BadRecord, FuncsemError
 from funcsem.graphs.formats import simplemrs
 from funcsem.graphs.formats.record import TOO_LONG, UNPARSED, Record
-from funcsem.graphs.parsers.sentences import Attempt, split_sentences
+from funcsem.graphs.formats.sentences import split_sentences
+from funcsem.graphs.parsers.sentences import Attempt
 from funcsem.graphs.read_settings import ReadSettings
 
 MAX_SENTENCE = 2_000  # characters
+_MAX_WORDS = MAX_SENTENCE // 2  # so that ACE's own limit of 70 never applies
 _FAILED_STARTS = 3
 
 
@@ -35,7 +39,7 @@ class _Session:
     def __init__(self, settings: ReadSettings, log: IO[bytes]) -> None:
         if not shutil.which(Path(settings.ace).expanduser()):
             raise FuncsemError(
-                f"There is no program {settings.ace!r}. Install ACE, or use --set ace=PATH."
+                f"There is no program {settings.ace!r}. Install ACE, or use --set read.ace=PATH."
             )
         if not Path(settings.grammar).expanduser().is_file():
             raise FuncsemError(f"There is no grammar image {settings.grammar}.")
@@ -48,9 +52,9 @@ class _Session:
     def ask(self, sentence: str) -> dict[str, Any]:
         seconds = self.settings.ace_seconds
         self.process = self.process or _Process(
-            self.settings.grammar,
-            cmdargs=["-1", f"--timeout={seconds}"],
-            executable=self.settings.ace,
+            str(Path(self.settings.grammar).expanduser()),
+            cmdargs=["-1", f"--timeout={seconds}", f"--max-words={_MAX_WORDS}"],
+            executable=os.path.expanduser(self.settings.ace),  # noqa: PTH111
             stderr=self.log,
         )
         # ACE does not look at the clock in every phase, so we keep one too.
@@ -73,7 +77,7 @@ class _Session:
         if "readings" not in response:
             self.close()
             self.log.seek(logged)
-            said = self.log.read().decode(errors="replace").strip().rpartition("\n")[2]
+            said = decode(self.log.read(), "ACE", errors="replace").strip().rpartition("\n")[2]
             self.deaths += 1
             if self.deaths >= _FAILED_STARTS and not self.has_answered:
                 raise FuncsemError(

@@ -1,18 +1,24 @@
 """Parsing with spaCy."""
 
+import os
+import shlex
+import sys
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from funcsem.errors import BadRecord, FuncsemError
+from funcsem.errors import FuncsemError
 from funcsem.graphs.dependencies import from_spacy
-from funcsem.graphs.formats.record import TOO_LONG, Record
+from funcsem.graphs.formats.record import Record
 from funcsem.graphs.graph import Sentence
-from funcsem.graphs.parsers.sentences import Attempt, split_sentences
+from funcsem.graphs.parsers.sentences import Attempt
 from funcsem.graphs.read_settings import ReadSettings
 
-MAX_SENTENCE = 10_000  # characters; a longer paragraph is parsed in parts, to bound memory
-_BATCH = 64
+_BATCH = 20_000  # characters; spaCy takes about 3 KB of memory for each
+# `python` on the user's path may not be the one that runs funcsem.
+_PYTHON = shlex.quote(sys.executable)
+_DOWNLOAD = f"{_PYTHON} -m spacy download en_core_web_sm"
+_ANOTHER = "give a model's name or folder with --set read.spacy_model=NAME"
 
 
 def _load(model: str) -> Any:
@@ -20,35 +26,40 @@ def _load(model: str) -> Any:
         import spacy
     except ImportError:
         raise FuncsemError(
-            "Plain text needs a parser. Run: pip install 'funcsem[text]' && "
-            "python -m spacy download en_core_web_sm"
+            f"Plain text needs a parser. Run: {_PYTHON} -m pip install spacy && {_DOWNLOAD}"
         ) from None
     try:
-        pipeline = spacy.load(model, exclude=["ner"])
+        pipeline = spacy.load(os.path.expanduser(model), exclude=["ner"])  # noqa: PTH111
     except (OSError, ValueError, AttributeError):
         raise FuncsemError(
-            f"spaCy cannot load the model {model!r}. Run `python -m spacy download en_core_web_sm`"
-            ", or give a model's name or folder with --set spacy_model=..."
+            f"spaCy cannot load the model {model!r}. Run `{_DOWNLOAD}`, or {_ANOTHER}."
         ) from None
     if not pipeline.has_pipe("parser"):
-        raise FuncsemError(f"The spaCy model {model!r} has no parser. Try en_core_web_sm.")
+        raise FuncsemError(f"The spaCy model {model!r} has no parser. Instead, {_ANOTHER}.")
+    relations = set(pipeline.get_pipe("parser").labels)
+    if "nsubj" not in relations or relations.isdisjoint(("obj", "dobj")):
+        raise FuncsemError(
+            f"The spaCy model {model!r} has relations that funcsem cannot read "
+            f"({', '.join(sorted(relations)[:8])}). They must be those of Universal Dependencies "
+            f"or of spaCy's English models: {_ANOTHER}."
+        )
     return pipeline
 
 
-def _parts(paragraph: str) -> list[str]:
-    if len(paragraph) <= MAX_SENTENCE:
-        return [paragraph]
-    parts = [""]
-    for sentence in split_sentences(paragraph):
-        if len(parts[-1]) + len(sentence) >= MAX_SENTENCE:
-            parts.append("")
-        parts[-1] = f"{parts[-1]} {sentence}".lstrip()
-    return parts
+def _batches(paragraphs: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    size = 0
+    for paragraph in paragraphs:
+        batch.append(paragraph)
+        size += len(paragraph.text) + 1
+        if size >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _decode(span: Any, record: Record, repairs: list[str]) -> Sentence:
-    if span is None:
-        raise BadRecord(TOO_LONG, f"the limit for a sentence is {MAX_SENTENCE:,} characters")
     return from_spacy(span)
 
 
@@ -59,19 +70,8 @@ def parse(
 
     The model is loaded for each call, because its vocabulary grows with all that it reads.
     """
-
-    def texts() -> Iterator[tuple[str, tuple[Record, bool, bool]]]:
-        for record in paragraphs:
-            parts = _parts(record.text)
-            for number, part in enumerate(parts, 1):
-                fits = len(part) <= MAX_SENTENCE
-                yield part if fits else "", (record, fits, number == len(parts))
-
-    attempts: list[Attempt] = []
-    parsed = _load(settings.spacy_model).pipe(texts(), as_tuples=True, batch_size=_BATCH)
-    for doc, (record, fits, is_last) in parsed:
-        for span in doc.sents if fits else [None]:
-            attempts.append((Record(record.line, ""), partial(_decode, span)))
-        if is_last:
-            yield attempts
-            attempts = []
+    pipeline = _load(settings.spacy_model)
+    for batch in _batches(paragraphs):
+        parsed = pipeline.pipe([paragraph.text for paragraph in batch], batch_size=len(batch))
+        for paragraph, doc in zip(batch, parsed, strict=True):
+            yield [(Record(paragraph.line, ""), partial(_decode, span)) for span in doc.sents]

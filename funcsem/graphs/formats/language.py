@@ -1,0 +1,48 @@
+"""Telling English from other languages, which an English parser turns into nonsense."""
+
+import re
+
+CURE = (
+    "Parse it into CoNLL-U, or give a parser of its language with --set read.spacy_model=NAME "
+    "or --set read.grammar=FILE."
+)
+# Common in English, and no common word of another language in the Latin alphabet.
+_FUNCTION_WORDS = frozenset(
+    "the and that with this they it you he she are were be been have has not from which his "  # noqa: SIM905
+    "their its what there would can but or at by every some these who when".split()
+)
+_SHORT_WORDS = frozenset("am an as do go if in is me my no of on so to up us we".split())  # noqa: SIM905
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NOT_LATIN = re.compile(r"[^\W\d_\0-\u024f\u1e00-\u1eff]")
+SAMPLE = 20_000  # characters
+_SURELY_ENGLISH = 0.12  # the share of function words; English prose has twice as many
+_KNOWN = 0.65  # the share of words in the dictionary; English prose has over 0.9
+
+
+def is_foreign(text: str, fewest_words: int = 3) -> bool:
+    """Whether `text` is surely not English. Capitalised words may be names, and don't count.
+
+    Args:
+        text: Any length of text. Only its start is looked at.
+        fewest_words: With fewer words than this to go on, the answer is no.
+    """
+    text = text[:SAMPLE]
+    words = _WORD.findall(text)
+    if sum(word.lower() in _FUNCTION_WORDS for word in words) >= _SURELY_ENGLISH * len(words):
+        return False
+    other_letters = len(_NOT_LATIN.findall(text))
+    if 2 * other_letters > sum(map(len, words)):
+        return other_letters >= 2 * fewest_words
+    common = [word for word in words if word.islower()]
+    if len(common) < fewest_words:
+        return False
+    import simplemma  # its dictionary takes a while to load, and is seldom needed
+
+    # The dictionary has most pairs of letters, so only longer words are evidence for English.
+    known = sum(
+        word in _FUNCTION_WORDS or word in _SHORT_WORDS
+        if len(word) < 3
+        else simplemma.is_known(word, lang="en")
+        for word in common
+    )
+    return known < _KNOWN * len(common)

@@ -1,0 +1,43 @@
+"""Prover9's input. Its assumptions are one world; its goals are not asserted, and are skipped."""
+
+import re
+from collections.abc import Iterator
+
+from funcsem.errors import BadRecord
+from funcsem.graphs.formats import fol
+from funcsem.graphs.formats.formulae import NOT_ASSERTED, statements, world
+from funcsem.graphs.formats.record import Record
+from funcsem.graphs.formats.source import Source
+from funcsem.graphs.graph import Sentence
+
+_SIGN = re.compile(r"^[ \t]*+(?:formulas|clauses) ?\( ?\w++ ?\)\.", re.MULTILINE)
+_LIST = re.compile(r"(?:formulas|clauses|list|terms) ?\( ?(\w++) ?\)")
+_ASSERTED = ("assumptions", "sos", "usable")
+_VARIABLE = re.compile("[u-z]")
+
+
+def recognises(source: Source) -> bool:
+    return bool(_SIGN.search(source.head))
+
+
+def _formulae(source: Source) -> Iterator[Record]:
+    inside = ""  # outside a list there are only the prover's options
+    for record in statements(source):
+        if opening := _LIST.fullmatch(record.text):
+            inside = opening[1]
+        elif record.text == "end_of_list":
+            inside = ""
+        elif inside in _ASSERTED or record.fault:
+            yield record
+        elif inside:
+            yield Record(
+                record.line, "", fault=BadRecord(NOT_ASSERTED, f"it is among the {inside}")
+            )
+
+
+def records(source: Source) -> Iterator[Record]:
+    return world(source, _formulae(source))
+
+
+def sentence(record: Record, repairs: list[str]) -> Sentence:
+    return Sentence(fol.decode(record.text, _VARIABLE), record.text)

@@ -1,0 +1,74 @@
+"""What people take for an input, and what would be parsed as nonsense if we took it for prose."""
+
+import codecs
+import re
+
+from funcsem.graphs.formats.source import Source
+
+_CONTAINERS = {
+    r"\{\\rtf": "it is RTF. Save it as plain text.",
+    r"%PDF": "it is a PDF. Save it as plain text.",
+    r"PK\x03\x04": "it is an office document or an inner zip. Save it as plain text, or unpack it.",
+    r"<mediawiki": "it is a Wikipedia dump. Run WikiExtractor on it first.",
+    r"(?i)<(?:\?xml|!doctype|html)": "it is HTML or XML with no MRS. Save it as plain text.",
+    r"[^\0]*\0": "it is binary, or compressed with something other than gzip, bzip2 or xz.",
+}
+_EDS = "it is EDS, which leaves out scope. Give the MRS or DMRS that it was made from."
+_UNPARSED = "Give the plain sentences, or their CoNLL-U."
+# Each is looked for at the start of any line.
+_NOTATIONS = {
+    r"[ \t]*+\{?(?:\w++: *+)?\|?_\d++:\S+\[BV \w++\]|[ \t]*+\|?[ex]\d++:\S+\[(?:ARG\d |\])": _EDS,
+    r"\([exi_]\d++ / \S++\s++:(?:lnk|type|BV)": _EDS,
+    r'[ \t]*+"edges": *+\{|[\[{].{0,300}?"edges": *+\{': _EDS,
+    r"\(\w++ / [\w-]++\s++:\w|# ::snt ": f"it is AMR. {_UNPARSED}",
+    r"\( ?\((?:S|NP|SBARQ|FRAG)\b|\((?:ROOT|TOP|S)\s++\(": f"it has phrase trees. {_UNPARSED}",
+    r"[ \t]*+(?:[^\s/]++/[A-Za-z$.,-]{1,6} ){6}": f"its words have tags. {_UNPARSED}",
+    r"\((?:set-logic|declare-(?:fun|sort|const)) ": "it is SMT-LIB. Write one formula a line.",
+    r"\\(?:documentclass|begin\{document\})": "it is LaTeX. Save it as plain text.",
+    r"[\d:]{5,8}[,.]\d{3} --> ": "it is a file of subtitles. Save their words as plain text.",
+}
+_JSON = re.compile(r"\[\s*[{\"]|\{\s*\n")
+_NUMBER = r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?"
+# A pattern that a line of each kind has, and the share of a file's lines that must have it.
+_LAYOUTS = {
+    "a table": (rf"\S\t++\S|^[^ ]*[,;|][^ ]+$|^(?:\S++ ++){{2,3}}{_NUMBER}$", 0.8),
+    "a file of word vectors": (rf"^\S++(?: {_NUMBER}){{2,}}+$", 0.6),
+    "a program, or its settings": (
+        r"^(?:import [\w.]+$|from [\w.]+ import |def \w+\(|class \w+[(:]|#include|#!/|return\b.*\)$"
+        r"|[\w.\[\]\"']++ ?[-+:]?= ?\S|\[[\w. -]+\]$|[\w.]++\(.*\);?$|[})\]];?$)|[{]$|\);$",
+        0.4,
+    ),
+    "a log": (r"^\W?(?:\d{4}-\d\d-\d\d[ T]\d\d:|(?:DEBUG|INFO|WARNING|ERROR)\b)", 0.6),
+    "a list of words": (r"^\S*\w$", 0.9),
+}
+_LINES_TRIED = 200
+_LINE_TRIED = 400  # characters
+_FENCED = re.compile(r"^ *+```.*?^ *+```", re.MULTILINE | re.DOTALL)
+
+
+def container(source: Source) -> str:
+    """Why a file is not text at all, or nothing."""
+    if source.magic.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ""  # it is text, and its refusal names the encoding
+    return next((why for sign, why in _CONTAINERS.items() if re.match(sign, source.head)), "")
+
+
+def notation(head: str) -> str:
+    """Why a file that begins so is in a notation that we do not read, or nothing."""
+    head = _FENCED.sub("", head)
+    for sign, why in _NOTATIONS.items():
+        if re.search(f"^(?:{sign})", head, re.MULTILINE):
+            return why
+    if _JSON.match(head):
+        return "it is JSON with no MRS. Save text as JSON lines, one document a line."
+    return ""
+
+
+def layout(head: str) -> str:
+    """What the lines of a file look like, if that is not prose: "a table"."""
+    lines = [line.strip() for line in _FENCED.sub("", head).split("\n") if line.strip()]
+    lines = [line[:_LINE_TRIED] for line in lines[:_LINES_TRIED]]
+    for kind, (sign, share) in _LAYOUTS.items():
+        if lines and sum(bool(re.search(sign, line)) for line in lines) >= share * len(lines):
+            return kind
+    return ""

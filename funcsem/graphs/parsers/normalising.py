@@ -1,0 +1,53 @@
+"""The one place where text, as people have it, becomes text as a parser was trained on it."""
+
+import re
+
+from funcsem.graphs.formats import markup
+
+_TAGS = (
+    "a|b|i|u|s|em|strong|span|font|small|big|code|tt|sub|sup|abbr|cite|mark|ins|del|img|"
+    "nowiki|ref|templatestyles|onlyinclude|noinclude|includeonly"
+)
+_BLOCK_TAGS = "p|br|hr|div|li|[oud]l|d[dt]|h[1-6]|pre|blockquote|center|poem|table|t[rdh]|title"
+_ATTRIBUTES = r"(?: [\w-]++ ?=[^<>]{0,2000}+)? ?/?>"
+# In order. Every pattern's reach is bounded, so that time grows as the text does.
+_REWRITES = [
+    ("[\xad\u200b\u2060]", ""),  # invisible
+    ("[\u2010\u2011]", "-"),
+    ("…", "..."),
+    (r"(?<=\w)[`´′](?=(?:[tsdm]|re|ve|ll)\b)", "'"),
+    # HTML, and what WikiExtractor leaves of wiki text.
+    (r"<!--.{0,2000}?-->|<(ref|math|script|style)\b[^<>/]{0,300}+>.{0,2000}?</\1>", ""),
+    (rf"(?i)</?(?:{_TAGS}){_ATTRIBUTES}", ""),
+    (rf"(?i)</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", " "),
+    (r"\{\{[^{}]{0,2000}+\}\}|\b__[A-Z]++__\b|\b(?:formula|codice)_\d++", ""),
+    (r"\[\[(?:File|Image|Category):[^\[\]]{0,2000}+\]\]", ""),
+    (r"\[\[(?:[^\[\]|]{0,300}+\|)?([^\[\]]{0,300}+)\]\]", r"\1"),
+    ("'''", ""),
+    # Markdown, and Project Gutenberg.
+    (r"!\[[^\[\]]{0,500}+\]\([^()]{0,2000}+\)|\[Illustration[^\[\]]{0,2000}+\]", ""),
+    (r"\[([^\[\]]{0,500}+)\]\((?:[^()]|\([^()]{0,200}+\)){0,2000}+\)", r"\1"),
+    (r"\[(?!\d++\])([^\[\]]{1,500}+)\]\[[\w -]{0,100}+\]", r"\1"),
+    (r" ?\[(?:\^\w{1,20}|\d{1,3}|citation needed|edit)\]", ""),
+    (r"<(https?://[^\s<>]{1,2000}+)>", r"\1"),
+    (r"\\(?=[*_#\[\]])", ""),
+    (r"(?<=[a-z])_(not)_(?!\w)", r"\1"),
+    (r"(?<![\w*~])(?:[*_]{1,3}+|~~)(?=[^\s*_])|(?<=[^\s*_])(?:[*_]{1,3}+|~~)(?![\w*~])", ""),
+    # Corpora that were tokenised for other tools.
+    (r"``|''", '"'),
+    (r"`([^`]{1,300}+)`", r"\1"),
+    (r" @([-.,])@ ", r"\1"),
+    (r"(?<=\w)n 't\b", "n't"),
+    (r"(?i)-LRB-", "("),
+    (r"(?i)-RRB-", ")"),
+]
+
+
+def normalise(paragraph: str) -> str:
+    """`paragraph` without markup, with straight quotes, plain letters and single spaces."""
+    import ftfy  # slow to import, and reading parsed input has no use for it
+
+    text = " ".join(markup.strip_brackets(ftfy.fix_text(paragraph, unescape_html=True)).split())
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return " ".join(text.split())
