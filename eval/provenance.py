@@ -1,6 +1,5 @@
 """What is needed to repeat a run: settings, versions and checksums."""
 
-import hashlib
 import json
 from pathlib import Path
 
@@ -8,16 +7,11 @@ from eval.benchmarks import describe
 from eval.outcome import Benchmark
 from eval.results import Record, Results
 from funcsem.model import Model
-from funcsem.storage import Stored, corpus_of
+from funcsem.storage import Stored, corpus_of, file_sha256
 
 _LOG = "log.jsonl"
 _MODEL_KEYS = ("preset", "settings", "start", "corpus", "tokens", "seconds", "versions")
 _CORPUS_KEYS = ("corpus_path", "corpus_counts", "corpus_settings")
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _corpus_record(model: Stored) -> Record:
@@ -36,7 +30,7 @@ def model_record(model: Model, source: Path | None) -> Record:
         record |= {key: stored.manifest[key] for key in _MODEL_KEYS if key in stored.manifest}
         record |= _corpus_record(stored)
     elif source:
-        record |= {"path": str(source), "checksum": _sha256(source)}
+        record |= {"path": str(source), "checksum": file_sha256(source)}
     return record
 
 
@@ -48,7 +42,7 @@ def training_log(model: Stored | None) -> list[Record]:
 
 
 def benchmark_record(benchmark: Benchmark) -> Record:
-    files = {path.name: _sha256(path) for path in getattr(benchmark, "files", ())}
+    files = {path.name: file_sha256(path) for path in getattr(benchmark, "files", ())}
     return {"description": describe(benchmark), "files": files}
 
 

@@ -18,8 +18,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.settings import Settings, is_plain
-from funcsem.storage import fingerprint
+from funcsem.settings import is_plain
+from funcsem.storage import file_sha256, fingerprint
 
 _OUR_PACKAGES = ("funcsem", "folds", "training", "eval", "funcsem_cli")
 _REFERENCE = re.compile(r"[^\W\d][\w.]*:[^\W\d][\w.]*")
@@ -136,20 +136,21 @@ def _sources(modules: Iterable[str], packages: set[str]) -> dict[str, str]:
     waiting, digests = list(modules), {}
     while waiting:
         if (module := waiting.pop()) not in digests and (file := _users_file(module, packages)):
-            digests[module] = hashlib.sha256(file.read_bytes()).hexdigest()
+            digests[module] = file_sha256(file)
             waiting += _imports(module, file)
     return digests
 
 
-def code_digest(settings: Settings, function: Any = None) -> str:
+def code_digest(values: Iterable[Any], function: Any = None) -> str:
     """A digest of the code and objects, other than ours, that a job would run. Empty if none.
 
     Args:
-        settings: They may hold objects, and name plug-ins by entry point or as `module:name`.
+        values: Settings. They may be objects, or name plug-ins by entry point or `module:name`.
         function: What the job calls.
     """
-    objects = [value for _, value in settings if not is_plain(value)]
-    named = set(_named_modules(value for _, value in settings))
+    values = list(values)
+    objects = [value for value in values if not is_plain(value)]
+    named = set(_named_modules(values))
     if function is not None and _package(_module_of(function)) not in _OUR_PACKAGES:
         objects.append(function)
         named.add(_module_of(function))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 FORMAT = 2
 MANIFEST = "manifest.json"
 CACHE = ".cache"  # a folder inside a stored one, of files that are remade if they are lost
+REPLACE_CURE = "Choose another output folder, or add --replace (in Python, replace=True)."
 _DRAFT_SUFFIX = ".funcsem-partial"
 _REPLACED_SUFFIX = ".funcsem-replaced"
 _LOCK = ".lock"
@@ -43,6 +44,11 @@ def fingerprint(value: Any) -> str:
 
 def versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _crc32(path: Path) -> int:
@@ -196,18 +202,17 @@ def _refuse_foreign(target: Path, kind: str) -> None:
 
 def _refuse_other_work(target: Path, kind: str, recipe: str) -> None:
     """Raise if `target` is finished, or has a checkpoint, and another recipe made it."""
-    cure = "Choose another output folder, or add --replace (in Python, replace=True)."
     if (target / MANIFEST).is_file() and Stored.open(target, kind).manifest["recipe"] != recipe:
         raise FuncsemError(
             f"{target} is a finished {kind}, made from other inputs or settings, "
-            f"and would be lost. {cure}"
+            f"and would be lost. {REPLACE_CURE}"
         )
     draft = _draft_path(target)
     resumable = (draft / _RECIPE).is_file() and not (draft / _FAILED).exists()
     if resumable and _files_under(draft / _SCRATCH) and not _has_recipe(draft, recipe):
         raise FuncsemError(
             f"{target} is an unfinished {kind}, begun with other inputs or settings, and would be "
-            f"lost. To resume it, run its own command again. Otherwise: {cure}"
+            f"lost. Its own command resumes it. {REPLACE_CURE}"
         )
 
 

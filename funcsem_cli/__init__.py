@@ -12,6 +12,7 @@ from funcsem.errors import FuncsemError
 
 # Modules of `funcsem_cli.commands`, in the order of the help.
 _COMMANDS = "demo run ablate read show train eval similar properties explain truth export data"
+_PARALLEL = {"run", "ablate", "read", "train"}
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -58,4 +59,5 @@ def main() -> None:
         cure = " Make room, and run the command again." if error.errno in _NO_ROOM else ""
         sys.exit(f"funcsem: {place}{error.strerror or error}.{cure}")
     except MemoryError:
-        sys.exit("funcsem: Out of memory. Try fewer --workers, or a smaller corpus or model.")
+        fewer = "fewer --workers, or " if _PARALLEL.intersection(sys.argv[1:2]) else ""
+        sys.exit(f"funcsem: Out of memory. Try {fewer}a smaller corpus or model.")

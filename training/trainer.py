@@ -28,7 +28,7 @@ def describe_training(preset: Preset, corpus: Corpus) -> dict[str, Any]:
     }
     if preset.start:
         description["start"] = preset.start.checksum
-    if code := code_digest(preset.settings, None if preset.start else preset.fit):
+    if code := code_digest(dict(preset.settings).values(), None if preset.start else preset.fit):
         description["code"] = code
     return description
 

@@ -5,14 +5,14 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from eval.datasets.catalogue import CORPORA, DATASETS, benchmark_download, corpus_downloads
+from eval.datasets.catalogue import CORPORA, DATASETS, benchmark_download
+from eval.datasets.corpora import corpus_inputs, corpus_whereabouts
 from eval.datasets.download import cache_folder, own_copy
 from eval.tables import MAX_BYTES
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.progress import notice, progress
 from funcsem.storage import replacing
 
-_PARSED_SIMPLEWIKI = "simplewiki-parsed"
+__all__ = ["corpus_inputs", "fetch", "whereabouts"]
 
 
 def fetch(name: str) -> Path:
@@ -45,41 +45,11 @@ def _unpack(archive: Path, file: str) -> Path:
     return target
 
 
-def _own_corpus(name: str) -> list[Path]:
-    """What FUNCSEM_DATA has of a corpus: profiles, parsed files, or else text."""
-    if name == "simplewiki" and (parsed := own_copy(_PARSED_SIMPLEWIKI)):
-        return sorted(parsed.glob("*.conllu*"))
-    if not (folder := own_copy(CORPORA[name].folder)):
-        return []
-    if name == "redwoods":
-        return sorted(path.parent for path in folder.glob("*/relations"))
-    return sorted(folder.rglob("wiki_*"))
-
-
-def corpus_inputs(name: str) -> list[Path]:
-    """The inputs of `simplewiki` or `redwoods`, ready for `funcsem.read`."""
-    if name not in CORPORA:
-        raise unknown_name("corpus", name, CORPORA)
-    downloads = corpus_downloads(name)
-    if own := _own_corpus(name):
-        if own[0].name.startswith("wiki_") and len(own) < len(downloads):
-            notice(f"FUNCSEM_DATA has only {len(own)} of the {len(downloads)} files of {name}.")
-        return own
-    paths = []
-    with progress(f"Fetching {name}", len(downloads)) as advance:
-        for download in downloads:
-            paths.append(download.retrieve())
-            advance(1)
-    return sorted({path.parent for path in paths}) if name == "redwoods" else paths
-
-
 def whereabouts(name: str) -> str:
-    """`FUNCSEM_DATA`, `cache` or `absent`. Nothing is downloaded."""
+    """`FUNCSEM_DATA`, `cache`, `absent`, or how much of a corpus is at hand. Nothing is fetched."""
     if name in CORPORA:
-        own, downloads = bool(_own_corpus(name)), corpus_downloads(name)
-    else:
-        downloads = [benchmark_download(DATASETS[name])]
-        own = bool(own_copy(f"benchmarks/{DATASETS[name].file}") or own_copy(downloads[0].name))
-    if own:
+        return corpus_whereabouts(name)
+    download = benchmark_download(DATASETS[name])
+    if own_copy(f"benchmarks/{DATASETS[name].file}") or own_copy(download.name):
         return "FUNCSEM_DATA"
-    return "cache" if all(download.cached.is_file() for download in downloads) else "absent"
+    return "cache" if download.cached.is_file() else "absent"

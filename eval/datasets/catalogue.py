@@ -20,6 +20,7 @@ class CorpusSource:
     address: str
     credit: str
     terms: str
+    megabytes: int  # about how much there is to download
 
 
 _CITE = "free with citation"
@@ -74,6 +75,7 @@ CORPORA = {
         "af1a9d13767d7730576c899c74804682879936f6/tsdb/gold/",
         "Flickinger and colleagues",
         "MIT",
+        80,
     ),
     "simplewiki": CorpusSource(
         "simplewiki-text",
@@ -81,6 +83,7 @@ CORPORA = {
         "d21d03334ce88c194f8b55317bf8091e7b836f83/data/wikipedia/",
         "Simple English Wikipedia's contributors, December 2021",
         "CC BY-SA 3.0",
+        185,
     ),
 }
 

@@ -1,6 +1,6 @@
 """The cache of downloads, each checked against its SHA-256."""
 
-import logging
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +9,7 @@ import platformdirs
 
 from funcsem.errors import FuncsemError
 from funcsem.progress import notice
-
-_TIMEOUT_SECONDS = 20
+from funcsem.storage import file_sha256, replacing
 
 
 def data_folder() -> Path | None:
@@ -41,41 +40,40 @@ class Download:
 
     def retrieve(self) -> Path:
         """The checked copy in the cache, downloaded first if it is absent or damaged."""
-        import pooch
-
-        if self.cached.is_file() and pooch.file_hash(str(self.cached)) == self.sha256:
+        if self.cached.is_file() and file_sha256(self.cached) == self.sha256:
             return self.cached
         if os.environ.get("FUNCSEM_OFFLINE", "0") not in ("", "0"):
             raise self._unavailable("FUNCSEM_OFFLINE forbids downloads")
-        pooch.get_logger().setLevel(logging.WARNING)
+        from eval.datasets.transfer import TransferFailed, get
+
         self.cached.parent.mkdir(parents=True, exist_ok=True)
-        downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=1 << 16)
         causes = []
         for address in self.addresses:
-            notice(f"Downloading {address}")
+            if self.is_benchmark:  # a corpus has hundreds of files, and a progress bar
+                notice(f"Downloading {address}")
             try:
-                pooch.retrieve(
-                    address,
-                    f"sha256:{self.sha256}",
-                    self.cached.name,
-                    self.cached.parent,
-                    downloader=downloader,
-                )
-            except ValueError:
-                causes.append("the download had the wrong checksum")
-            except OSError as error:
-                status = getattr(getattr(error, "response", None), "status_code", None)
-                cause = f"the server answered {status}" if status else "there was no connection"
-                causes.append(os.strerror(error.errno) if error.errno else cause)
-            else:
+                content = get(address)
+            except TransferFailed as failure:
+                causes.append(str(failure))
+                continue
+            if hashlib.sha256(content).hexdigest() == self.sha256:
+                with replacing(self.cached) as temporary:
+                    temporary.write_bytes(content)
                 return self.cached
+            causes.append("the download had the wrong checksum")
         raise self._unavailable("; ".join(dict.fromkeys(causes)))
 
+    @property
+    def is_benchmark(self) -> bool:
+        return self.name.startswith("benchmarks/")
+
     def _unavailable(self, cause: str) -> FuncsemError:
-        folder = data_folder()
+        # A corpus's other files are in the cache, and a profile's tables must lie together.
+        folder = data_folder() if self.is_benchmark else None
         place = folder / self.name if folder else self.cached
         return FuncsemError(
             f"{self.name} is needed and could not be downloaded: {cause}.\n"
             f"Get it from {' or '.join(self.addresses)}\nand save it as {place}"
-            + ("" if folder else "\nor set FUNCSEM_DATA to a folder that has it.")
+            + ("" if data_folder() else "\nor set FUNCSEM_DATA to a folder that has it.")
+            + "\nA second run resumes: what was downloaded is kept."
         )

@@ -9,9 +9,11 @@ from typing import Any
 from eval.experiments import stages
 from eval.experiments.ablation_results import Ablation
 from eval.experiments.cells import Cell, Training, baseline_values, make_cells
+from eval.experiments.corpus import check_corpus, check_parser, make_corpus, not_for_training
 from eval.experiments.effects import Trial, effect_rows
 from eval.experiments.experiment import Source, blaming, load_experiment
-from eval.experiments.plan import check_corpus, find_benchmarks, make_corpus
+from eval.experiments.isolation import sharing_gpus
+from eval.experiments.plan import find_benchmarks, make_plan
 from eval.experiments.scores import held_out_likelihood, save_scores, score, stored_scores
 from eval.folder import output_folder
 from eval.outcome import ALL, DEFAULT, Benchmark
@@ -43,6 +45,7 @@ class _Bench:
     described: list[Any]
     store: Path
     workers: int | None
+    together: bool  # whether other models train at the same time
 
     def _trial(self, task: _Task) -> Trial:
         if isinstance(task.training.entrant, Preset) and task.corpus:
@@ -62,7 +65,8 @@ class _Bench:
     def attempt(self, task: _Task) -> Trial | str:
         """The scores, or why there are none. No failure of one model may stop the others."""
         try:
-            return self._trial(task)
+            with sharing_gpus(self.together):  # a Dask worker does not inherit the environment
+                return self._trial(task)
         except Exception as error:
             return str(error) if isinstance(error, FuncsemError) else repr(error)
 
@@ -147,25 +151,32 @@ def ablate(
     keys = {"corpus": corpus, "models": models, "benchmarks": on, "methods": methods}
     experiment = load_experiment(grid, settings, vary=vary, seeds=seeds, **keys)
     with blaming(grid):
-        cells = make_cells(experiment)
+        cells, plan = make_cells(experiment), make_plan(experiment)
+        if plan.trains:
+            check_corpus(experiment, out)
+        if plan.trains and not dry_run:
+            check_parser(experiment, cells[0].trainings[0].reading)
         benchmarks = find_benchmarks(experiment, [m for cell in cells for m in cell.methods])
     if len({benchmark.name for benchmark in benchmarks}) < len(benchmarks):
         raise FuncsemError("Two benchmarks have the same name. Rename one of their files.")
     out = Path(out).absolute()
     tasks = _tasks(cells, out)
-    if any(isinstance(task.training.entrant, Preset) for task in tasks.values()):
-        check_corpus(experiment, out)
-    title = experiment.title or f"Ablation on {experiment.corpus_name}"
+    title = experiment.title or f"Ablation on {experiment.corpus_title(plan.reading)}"
     ablation = Ablation(title, _outline(cells, out), baseline_values(experiment))
     if dry_run:
         return ablation
 
     with output_folder(out) as folder:
         folder.check([RESULTS, REPORT])
-        read = partial(make_corpus, experiment, workers=workers, scheduler=scheduler)
+        held_out = not_for_training(grid, experiment, benchmarks, out)
+        read = partial(
+            make_corpus, experiment, exclude=held_out, workers=workers, scheduler=scheduler
+        )
         described = stages.describe_benchmarks(experiment, benchmarks)
-        bench = _Bench(benchmarks, described, out / "scores", 1 if workers else None)
-        answers = _try_all(_with_corpora(tasks, read, out), bench, workers or 1, scheduler)
+        together = bool(scheduler) or (workers or 1) > 1
+        bench = _Bench(benchmarks, described, out / "scores", 1 if workers else None, together)
+        with sharing_gpus(together):
+            answers = _try_all(_with_corpora(tasks, read, out), bench, workers or 1, scheduler)
         trials = {key: trial for key, trial in answers.items() if isinstance(trial, Trial)}
         if not trials:
             raise FuncsemError(f"Every cell failed. The first: {next(iter(answers.values()))}")

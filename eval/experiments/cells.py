@@ -1,8 +1,10 @@
 """The cells of an ablation, and the stages that they share."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -12,6 +14,8 @@ from eval.experiments.experiment import READER, Experiment, target_of
 from eval.experiments.plan import Entrant, Plan, make_plan, over_seeds
 from eval.properties import METHODS
 from funcsem.errors import FuncsemError
+from funcsem.plugins import code_digest
+from funcsem.settings import is_plain, qualified_name
 from funcsem.storage import fingerprint
 
 BASELINE = "baseline"
@@ -30,12 +34,15 @@ class Training:
     def corpus_key(self) -> str:
         return fingerprint(self.reading)[:10]
 
-    @property
+    @cached_property
     def key(self) -> str:
         if isinstance(self.entrant, Path):
             return self.name
-        settings = self.entrant.settings.model_dump(mode="json")
-        return f"{self.name}-{fingerprint([self.reading, self.entrant.name, settings])[:10]}"
+        settings = self.entrant.settings
+        recipe = [self.reading, self.entrant.name, settings.model_dump(mode="json")]
+        if objects := [value for _, value in settings if not is_plain(value)]:
+            recipe.append(code_digest(objects))  # two of one class have the same name
+        return f"{self.name}-{fingerprint(recipe)[:10]}"
 
     def path(self, out: Path) -> Path:
         return self.entrant if isinstance(self.entrant, Path) else out / "models" / self.key
@@ -55,6 +62,10 @@ class Cell:
     @property
     def title(self) -> str:
         return ", ".join(filter(None, (self.model, self.condition, self.label)))
+
+
+def _named(changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {k: value if is_plain(value) else qualified_name(value) for k, value in changes.items()}
 
 
 def spell(changes: Mapping[str, Any]) -> str:
@@ -111,7 +122,7 @@ def _cell(
 ) -> Cell:
     entrant = plan.models[model]
     targets = (model, *METHODS, *([] if isinstance(entrant, Path) else [READER]))
-    own = {key: value for key, value in changes.items() if target_of(key) in targets}
+    own = _named({key: value for key, value in changes.items() if target_of(key) in targets})
     copies = over_seeds(entrant, experiment.seeds).values()
     trainings = [Training(model, copy, plan.reading) for copy in copies]
     label = name or spell({key.removeprefix(f"{model}."): value for key, value in own.items()})
@@ -126,13 +137,17 @@ def make_cells(experiment: Experiment) -> list[Cell]:
     varied = [t for t in map(target_of, varied_keys(experiment)) if t in METHODS and t not in named]
     experiment = experiment.updated({"methods": [*experiment.methods, *varied]})
     cells: dict[str, Cell] = {}
+    titles: Counter[str] = Counter()
     for condition in _crossed(experiment.across):
         variants = [(n, c, make_plan(experiment, condition | c)) for n, c in _variants(experiment)]
         for model in variants[0][2].models:
             for name, changes, plan in variants:
-                cell = _cell(experiment, plan, model, spell(condition), name, changes)
+                cell = _cell(experiment, plan, model, spell(_named(condition)), name, changes)
                 same = fingerprint([cell.condition, cell.trainings[0].key, cell.methods])
-                cells.setdefault(same, cell)
+                if same not in cells:
+                    titles[cell.title] += 1
+                    number = f" ({titles[cell.title]})" if titles[cell.title] > 1 else ""
+                    cells[same] = replace(cell, label=cell.label + number)
     if all(cell.label == BASELINE for cell in cells.values()):
         raise FuncsemError("Every value that is varied equals the baseline's. Give another value.")
     return list(cells.values())

@@ -23,7 +23,7 @@ BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "builtin").glob
 CORPUS_NAMES = (*CORPORA, sample.NAME)
 READER = "read"
 _KIND = re.compile(r"(\w{2,}:)?(.*)", re.DOTALL)  # a benchmark file may be written `pairs:FILE`
-_PATH_SETTINGS = ("read.spacy_model", "read.grammar", "read.ace")
+_PATH_SETTINGS = ("spacy_model", "grammar", "ace")
 # Replacing a key of the file also empties what went with it.
 _OUTDATES: dict[str, tuple[str, Any]] = {"vary": ("variants", {}), "corpus": ("notice", "")}
 _FAULTY = re.compile(r"(?:called '|Setting )([\w.-]+)")  # as `unknown_name` and `describe` put it
@@ -34,7 +34,7 @@ Source = str | Path | Mapping[str, Any]
 def _listed(value: Any) -> Any:
     if isinstance(value, Mapping):
         raise ValueError("write a list of names here, and their settings under [settings]")
-    return list(value) if isinstance(value, list | tuple | range) else [value]
+    return list(value) if type(value) in (list, tuple, range) else [value]
 
 
 def dotted(table: Any) -> Any:
@@ -94,10 +94,16 @@ class Experiment(Settings):
             raise ValueError("give a name or a path, in quotes")
         return [entry.path if isinstance(entry, Corpus) else entry for entry in entries]
 
-    @property
-    def corpus_name(self) -> str:
-        names = [Path(entry).absolute().name for entry in self.corpus] or ["other corpora"]
-        return names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
+    def corpus_title(self, reading: Mapping[str, Any]) -> str:
+        """What a title calls the corpus. Only the whole of a named corpus gets its bare name."""
+
+        def name(entry: Any) -> str:
+            own = Path(entry).absolute().name
+            return f"the folder {own}" if own in CORPORA and entry not in CORPUS_NAMES else own
+
+        names = [name(entry) for entry in self.corpus] or ["other corpora"]
+        share = f"{100 * reading['fraction']:g}% of " if reading["fraction"] < 1 else ""
+        return share + names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
 
     @property
     def all_methods(self) -> list[str]:
@@ -135,6 +141,7 @@ def _beside(folder: Path, experiment: Experiment) -> Experiment:
         return kind + str(place(file))
 
     settings = experiment.settings
+    paths = [key for key in settings if key.removeprefix(f"{READER}.") in _PATH_SETTINGS]
     models = [*preset_names(), *(target_of(key) for key in settings if key.endswith(".preset"))]
     return experiment.updated(
         {
@@ -143,7 +150,7 @@ def _beside(folder: Path, experiment: Experiment) -> Experiment:
             "benchmarks": [
                 b if b in [*BENCHMARKS] else benchmark(b) for b in experiment.benchmarks
             ],
-            "settings": settings | {k: place(settings[k]) for k in _PATH_SETTINGS if k in settings},
+            "settings": settings | {key: place(settings[key]) for key in paths},
         }
     )
 
@@ -182,12 +189,12 @@ def load_experiment(
 ) -> Experiment:
     """From a built-in name, a TOML file, a mapping of its keys, or the path of a corpus's input.
 
-    `keys` that are not None replace the file's. So do `settings` that have no dot in their name.
+    `keys` that are not None replace the file's. So do `settings` that are named as its keys.
     """
     written = _open(source)
     changes = dotted(settings or {})
     keys = {key: value for key, value in keys.items() if value is not None}
-    keys |= {key: changes.pop(key) for key in list(changes) if not target_of(key)}
+    keys |= {key: changes.pop(key) for key in list(changes) if key in Experiment.model_fields}
     outdated = {part: empty for key, (part, empty) in _OUTDATES.items() if key in keys}
     experiment = written.updated(outdated | keys)
     dropped = [model for model in written.models if model not in experiment.models]

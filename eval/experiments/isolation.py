@@ -7,7 +7,8 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import cloudpickle
@@ -15,6 +16,22 @@ import cloudpickle
 from funcsem.errors import FuncsemError
 
 Result = TypeVar("Result")
+
+_PREALLOCATE = "XLA_PYTHON_CLIENT_PREALLOCATE"
+
+
+@contextmanager
+def sharing_gpus(shared: bool) -> Iterator[None]:
+    """JAX that starts within takes GPU memory as it needs it, and not 75% of it at once."""
+    ours = shared and _PREALLOCATE not in os.environ
+    if ours:
+        os.environ[_PREALLOCATE] = "false"
+    try:
+        yield
+    finally:
+        # A Dask worker's other threads may still be about to start their stages.
+        if ours and threading.current_thread() is threading.main_thread():
+            del os.environ[_PREALLOCATE]
 
 
 def apart(stage: Callable[[], Result]) -> Result:

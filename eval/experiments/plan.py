@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from eval.benchmarks import find_benchmark
-from eval.datasets import corpus_inputs
-from eval.experiments import sample
-from eval.experiments.experiment import CORPUS_NAMES, READER, Experiment, model_name, target_of
+from eval.experiments.corpus import stored_corpus
+from eval.experiments.experiment import READER, Experiment, model_name, target_of
 from eval.outcome import ALL, DEFAULT, Benchmark
 from eval.properties import METHODS, find_method
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.inputs import find
-from funcsem.graphs.reading import ReadSettings, read
+from funcsem.graphs.reading import ReadSettings
+from funcsem.settings import Settings
 from funcsem.storage import Stored
 from training.preset import Preset, find_preset, preset_names
 
@@ -27,50 +25,9 @@ class Plan:
     models: dict[str, Entrant]
     methods: list[str]  # each with its settings, as in `equation-2:n=10`
 
-
-def stored_corpus(experiment: Experiment) -> Corpus | None:
-    """The corpus, if it is one that `funcsem read` has made already."""
-    if len(experiment.corpus) != 1 or (given := experiment.corpus[0]) in CORPUS_NAMES:
-        return None
-    try:
-        return Corpus(given)
-    except FuncsemError:
-        return None
-
-
-def check_corpus(experiment: Experiment, out: str | Path) -> None:
-    """Refuse inputs that are missing, or that would come to include the output."""
-    if not experiment.corpus:
-        raise FuncsemError('There is no corpus. Add a line such as: corpus = "my-texts"')
-    paths = [entry for entry in experiment.corpus if entry not in CORPUS_NAMES]
-    if not paths or stored_corpus(experiment):
-        return
-    find(paths)
-    for path in paths:
-        if Path(out).resolve().is_relative_to(Path(path).resolve()):
-            raise FuncsemError(f"{out} is inside the corpus {path}. Choose a folder outside it.")
-
-
-def make_corpus(
-    experiment: Experiment,
-    reading: Mapping[str, Any],
-    out: Path,
-    workers: int | None,
-    scheduler: str | None,
-) -> Corpus:
-    """Read the corpus into `out`, unless it is there already."""
-    if stored := stored_corpus(experiment):
-        return stored
-    inputs: list[Path] = []
-    for entry in experiment.corpus:
-        if entry == sample.NAME:
-            inputs.append(sample.PARSED)
-        else:
-            inputs += corpus_inputs(entry) if entry in CORPUS_NAMES else [entry]
-    format = experiment.format or None
-    return read(
-        inputs, out, reading, format=format, workers=workers, scheduler=scheduler, reuse=True
-    )
+    @property
+    def trains(self) -> bool:
+        return any(isinstance(entrant, Preset) for entrant in self.models.values())
 
 
 def find_benchmarks(experiment: Experiment, methods: Sequence[str]) -> list[Benchmark]:
@@ -87,6 +44,11 @@ def find_benchmarks(experiment: Experiment, methods: Sequence[str]) -> list[Benc
     return found
 
 
+def _is_preset(entry: Any) -> bool:
+    is_file = isinstance(entry, str | Path) and Path(entry).suffix == ".toml"
+    return isinstance(entry, Preset) or entry in preset_names() or is_file
+
+
 def _entrant(entry: Any, changes: dict[str, Any]) -> Entrant:
     if "preset" in changes:
         if entry != model_name(entry) or entry.startswith("."):
@@ -94,7 +56,7 @@ def _entrant(entry: Any, changes: dict[str, Any]) -> Entrant:
         entry = str(changes.pop("preset"))
     if not isinstance(entry, str | Path | Preset):
         raise FuncsemError("A model is a preset, a TOML file, a model folder or a vector file.")
-    if isinstance(entry, Preset) or entry in preset_names() or Path(entry).suffix == ".toml":
+    if _is_preset(entry):
         return find_preset(entry).changed(changes)
     path = Path(entry).expanduser().absolute()
     if not path.exists() and path.name == entry:
@@ -115,6 +77,26 @@ def _spelt(method: str, changes: Mapping[str, Any]) -> str:
     return spelling
 
 
+def _with_target(key: str, experiment: Experiment) -> str:
+    """`spacy_model` as `read.spacy_model`: advice that suits `read` or `train` suits `run` too."""
+    if target_of(key):
+        return key
+    tables: dict[str, Settings] = {READER: ReadSettings()}
+    for entry in experiment.models:
+        name = model_name(entry)
+        preset = experiment.settings.get(f"{name}.preset", entry)
+        if _is_preset(preset):
+            tables[name] = find_preset(preset).settings
+    field = key.replace("-", "_")
+    keys = [f"{name}.{key}" for name, table in tables.items() if field in dict(table)]
+    if len(keys) > 1:
+        raise FuncsemError(f"Say whose setting {key} is: {' or '.join(keys)}.")
+    if not keys:
+        known = {*Experiment.model_fields, *(name for t in tables.values() for name in dict(t))}
+        raise unknown_name("key or setting", key, known)
+    return keys[0]
+
+
 def make_plan(experiment: Experiment, changes: Mapping[str, Any] | None = None) -> Plan:
     """The plan under the experiment's own settings and then `changes`."""
     names = [model_name(entry) for entry in experiment.models]
@@ -123,7 +105,8 @@ def make_plan(experiment: Experiment, changes: Mapping[str, Any] | None = None) 
             raise FuncsemError(f"The name {name!r} is taken. Each model needs its own.")
     methods = experiment.all_methods
     tables: dict[str, dict[str, Any]] = {target: {} for target in (*METHODS, READER, *names)}
-    for key, value in (experiment.settings | dict(changes or {})).items():
+    settings = {_with_target(key, experiment): value for key, value in experiment.settings.items()}
+    for key, value in (settings | dict(changes or {})).items():
         if (target := target_of(key)) not in tables:
             raise FuncsemError(f"{key}: {_unknown_target(target, tables)}")
         tables[target][key.rpartition(".")[2]] = value

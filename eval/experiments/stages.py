@@ -12,8 +12,9 @@ from eval.experiments.isolation import apart
 from eval.outcome import Benchmark
 from eval.provenance import benchmark_record
 from funcsem.graphs.corpus import Corpus
+from funcsem.plugins import code_digest
 from funcsem.progress import notice
-from funcsem.storage import Stored, fingerprint, is_current, versions
+from funcsem.storage import Stored, file_sha256, fingerprint, is_current, versions
 from training.preset import Preset, preset_names
 from training.trainer import describe_training, train
 
@@ -36,32 +37,38 @@ def _train(*arguments: Any, **options: Any) -> None:
 
 
 def train_if_changed(
-    preset: Preset, corpus: Corpus, path: Path, workers: int | None, scheduler: str | None = None
+    preset: Preset,
+    corpus: Corpus,
+    path: Path,
+    workers: int | None,
+    scheduler: str | None = None,
+    *,
+    replace: bool = True,
 ) -> None:
-    """A preset made in a script or a notebook is always trained: its code may have been edited."""
+    """A preset made in a script or a notebook is always trained: it may read anything."""
     recipe = fingerprint(describe_training(preset, corpus))
     if not (preset.name in preset_names() and is_current(path, "model", recipe)):
         notice(f"Training {path.name}")
         started = perf_counter()
-        stage = partial(
-            _train, preset, corpus, path, workers=workers, scheduler=scheduler, replace=True
-        )
-        contained(stage, corpus)
+        options = {"workers": workers, "scheduler": scheduler, "replace": replace}
+        contained(partial(_train, preset, corpus, path, **options), corpus)
         notice(f"Trained {path.name}: {perf_counter() - started:.1f} s")
 
 
 def _identity(model: Path) -> Any:
     if model.is_file():
-        return [str(model), model.stat().st_size, model.stat().st_mtime_ns]
+        return file_sha256(model)
     stored = Stored.open(model, "model")
-    return [stored.checksum, stored.manifest["recipe"]]
+    return [stored.checksum, stored.manifest["recipe"], code_digest([stored.manifest["model"]])]
 
 
 def describe_benchmarks(experiment: Experiment, benchmarks: Sequence[Benchmark]) -> list[Any]:
     """What decides their scores. Empty if one is the caller's own object, which may be edited."""
     if not all(isinstance(entry, str | Path) for entry in experiment.benchmarks):
         return []
-    return [[b.name, type(b).__name__, benchmark_record(b)] for b in benchmarks]
+    return [
+        [b.name, type(b).__name__, benchmark_record(b), code_digest([b.name])] for b in benchmarks
+    ]
 
 
 def scoring_recipe(models: Iterable[Path], described: list[Any], *others: Any) -> str:

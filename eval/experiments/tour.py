@@ -52,13 +52,20 @@ class Tour:
         )
 
 
-def demo(out: str | Path = DEFAULT_OUT) -> Tour:
-    """Read the sample, train on it and write a report, with no network and no parser."""
+def demo(out: str | Path = DEFAULT_OUT, *, replace: bool = False) -> Tour:
+    """Read the sample, train on it and write a report, with no network and no parser.
+
+    Args:
+        out: The folder to write.
+        replace: Also replace another run's corpus and models there.
+    """
     out = Path(out)
+    files = {f"sample/{path.name}": path for path in (sample.TEXT, sample.NORMS, sample.PAIRS)}
     with output_folder(out) as folder:
-        files = (sample.TEXT, sample.NORMS, sample.PAIRS)
-        folder.write_all({f"sample/{path.name}": path.read_bytes() for path in files})
-    results = run(sample.NAME, out, {"title": "A tour of funcsem"}, workers=1)
+        folder.check(files)
+    results = run(sample.NAME, out, {"title": "A tour of funcsem"}, replace=replace, workers=1)
+    with output_folder(out) as folder:
+        folder.write_all({name: path.read_bytes() for name, path in files.items()})
     models = {name: load(out / "models" / name) for name in _MODELS}
     neighbours = {
         word: {

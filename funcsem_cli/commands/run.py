@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from funcsem_cli.experiment_options import Assignments, Benchmarks, Corpus, Methods, Models, Seeds
-from funcsem_cli.options import Out, Scheduler, Workers
+from funcsem_cli.options import Out, Replace, Scheduler, Workers
 
 
 def command(
@@ -17,6 +17,7 @@ def command(
     on: Benchmarks = None,
     methods: Methods = None,
     seeds: Seeds = None,
+    replace: Replace = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -34,6 +35,7 @@ def command(
         on=on,
         methods=methods,
         seeds=seeds,
+        replace=replace,
         workers=workers,
         scheduler=scheduler,
     )

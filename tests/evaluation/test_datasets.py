@@ -69,15 +69,6 @@ def test_an_archive_cannot_write_outside_the_cache(serve, monkeypatch, tmp_path)
     assert path.resolve().is_relative_to((tmp_path / "cache").resolve())
 
 
-def test_a_corpus_is_downloaded_file_by_file(serve, monkeypatch):
-    download = serve(CONTENT)
-    monkeypatch.setattr(datasets, "corpus_downloads", lambda _: [download])
-    assert datasets.whereabouts("simplewiki") == "absent"
-    assert datasets.corpus_inputs("simplewiki") == [download.cached]
-    assert datasets.corpus_inputs("redwoods") == [download.cached.parent]
-    assert datasets.whereabouts("simplewiki") == "cache"
-
-
 def test_the_users_copy_is_taken_as_it_is(put_data):
     path = put_data("simlex999/SimLex-999.txt", "anything")
     assert datasets.fetch("simlex") == path

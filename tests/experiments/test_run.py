@@ -90,7 +90,7 @@ def test_paths_are_relative_to_the_file(animals, tmp_path, monkeypatch):
         ({"ppmi-svt.dimensions": 3}, "Did you mean 'ppmi-svd'"),
         ({"fds.epochs": 3}, "fds is not among"),
         ({"read.fration": 0.5}, "read: .*Did you mean 'fraction'"),
-        ({"dimensions": 3}, "TARGET.NAME"),
+        ({"dimenzions": 3}, "Did you mean 'dimensions'"),
         ({"models": ["ppmi-svd", "fold"]}, "Did you mean 'folds'"),
         ({"models": ["ppmi-svd", "ppmi-svd"]}, "is taken"),
         ({"models": ["ppmi-svd", "lost/vectors.txt"]}, "does not exist"),
@@ -128,8 +128,8 @@ def test_the_output_folder_is_guarded(experiment, tmp_path):
     with pytest.raises(FuncsemError, match="not made by funcsem"):
         run(experiment, tmp_path)
     assert (tmp_path / "report.html").read_text() == "mine"
-    with pytest.raises(FuncsemError, match="inside the corpus"):
-        run(experiment, tmp_path / "out", corpus=tmp_path)
+    with pytest.raises(FuncsemError, match="is the corpus"):
+        run(experiment, tmp_path, corpus=tmp_path)
     assert not list(tmp_path.glob("**/corpus"))
 
 

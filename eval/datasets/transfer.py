@@ -1,0 +1,56 @@
+"""Fetching one address, patiently: a busy server is asked again, when it says or ever later."""
+
+from typing import Any
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
+
+from funcsem.progress import notice
+
+_TIMEOUT_SECONDS = 20
+_BACKOFF_SECONDS = 1.0  # the waits are 0, 2, 4, 8 and 16 times this
+_LONGEST_WAIT_SECONDS = 600
+_RETRIES = 5
+_BROKEN_TRANSFERS = 3
+_PASSING_FAULTS = (408, 429, 500, 502, 503, 504)
+
+
+class TransferFailed(Exception):
+    """The message is the cause, as a clause."""
+
+
+class _Patience(Retry):
+    def sleep(self, response: Any = None) -> None:
+        if response is not None:
+            seconds = self.get_retry_after(response) or self.get_backoff_time()
+            if seconds > _LONGEST_WAIT_SECONDS:
+                raise TransferFailed(f"the server asks for a wait of {seconds / 60:.0f} minutes")
+            notice(f"The server answered {response.status}. Asking again in {seconds:.0f} s.")
+        super().sleep(response)
+
+
+def get(address: str) -> bytes:
+    """The content at `address`, or `TransferFailed`."""
+    patience = _Patience(
+        total=_RETRIES,
+        connect=2,  # a machine that is offline should soon hear so
+        backoff_factor=_BACKOFF_SECONDS,
+        status_forcelist=_PASSING_FAULTS,
+        raise_on_status=False,
+    )
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=patience))
+        for _ in range(_BROKEN_TRANSFERS):
+            try:
+                response = session.get(address, timeout=_TIMEOUT_SECONDS, stream=True)
+            except requests.RequestException:
+                raise TransferFailed("there was no connection") from None
+            if not response.ok:
+                raise TransferFailed(f"the server answered {response.status_code}")
+            try:
+                return response.content
+            except requests.RequestException:  # `Retry` covers only what precedes the body
+                notice("The connection broke. Asking again.")
+    raise TransferFailed("the connection kept breaking")
