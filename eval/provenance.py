@@ -10,7 +10,7 @@ from funcsem.model import Model
 from funcsem.storage import Stored, corpus_of, file_sha256
 
 _LOG = "log.jsonl"
-_MODEL_KEYS = ("preset", "settings", "start", "corpus", "tokens", "seconds", "versions")
+_MODEL_KEYS = ("preset", "settings", "auto", "start", "corpus", "tokens", "seconds", "versions")
 _CORPUS_KEYS = ("corpus_path", "corpus_counts", "corpus_settings")
 
 

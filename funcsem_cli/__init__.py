@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -12,6 +13,7 @@ from funcsem.errors import FuncsemError
 
 # Modules of `funcsem_cli.commands`, in the order of the help.
 _COMMANDS = "demo run ablate read show train eval similar properties explain truth export data"
+_TRAINING = {"demo", "run", "ablate", "train"}
 _PARALLEL = {"run", "ablate", "read", "train"}
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -25,11 +27,14 @@ def _print_version(asked: bool) -> None:
 
 
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Learn word meanings from logical forms. Start with: funcsem demo"""
+    if context.invoked_subcommand not in _TRAINING:  # a question must not claim a GPU
+        os.environ.setdefault("JAX_PLATFORMS", "cpu")
 
 
 def build_app() -> typer.Typer:

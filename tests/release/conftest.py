@@ -1,3 +1,4 @@
+import os
 import sys
 from functools import cache
 
@@ -43,6 +44,8 @@ def trained(corpus, home, small):
 @pytest.fixture
 def command(monkeypatch, capsys):
     """The command line in this process. It returns its output, or with `ok=False` its message."""
+
+    monkeypatch.setenv("JAX_PLATFORMS", os.environ.get("JAX_PLATFORMS", ""))  # a question sets it
 
     def run(*arguments, ok=True):
         monkeypatch.setattr(sys, "argv", ["funcsem", *map(str, arguments)])
