@@ -1,8 +1,11 @@
-"""Writing a model's vectors in word2vec format, and saying what that loses."""
+"""Writing a model's vectors in word2vec format, or a corpus as DMRS, and saying what that loses."""
 
 import filecmp
+import json
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -10,6 +13,8 @@ import numpy as np
 import polars as pl
 
 from funcsem.errors import FuncsemError
+from funcsem.graphs.corpus import Corpus
+from funcsem.loading import load
 from funcsem.model import (
     HasAntonymy,
     HasEntailment,
@@ -19,7 +24,7 @@ from funcsem.model import (
     Model,
 )
 from funcsem.space import unit_rows
-from funcsem.storage import replacing
+from funcsem.storage import MANIFEST, replacing
 from funcsem.vocabulary import Vocabulary
 
 _ROWS = 1024
@@ -75,26 +80,65 @@ def losses(model: Model) -> list[str]:
     return lost
 
 
-def export(model: Model, path: str | Path, *, binary: bool | None = None) -> list[str]:
-    """Write a file that gensim loads, and return `losses`. A name ending in `.bin` is binary."""
-    path = Path(path)
-    if not isinstance(model, HasVectors):
-        raise FuncsemError(f"{model.name} has no vectors to export.")
+@contextmanager
+def _new_file(path: Path) -> Iterator[IO[bytes]]:
     if path.is_dir():
-        raise FuncsemError(f"{path} is a folder. Name a file, such as {path / 'vectors.txt'}.")
+        raise FuncsemError(f"{path} is a folder. Name a file in it.")
     if path.suffix in (".gz", ".bz2", ".xz"):  # gensim would take the name at its word
         raise FuncsemError(f"Exports are not compressed. Choose a name without {path.suffix}.")
-    binary = path.suffix == ".bin" if binary is None else binary
-    keys = _keys(model.vocabulary)
-    names, words = list(keys), np.array(list(keys.values()))
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as temporary:
         with temporary.open("wb") as stream:
-            stream.write(f"{len(words)} {model.vectors(words[:1]).shape[1]}\n".encode())
-            for start in range(0, len(words), _ROWS):
-                block = slice(start, start + _ROWS)
-                _write_rows(stream, names[block], model.vectors(words[block]), binary)
-        # The format has no room for a mark of ours, so only an identical file is known to be.
+            yield stream
+        # The formats have no room for a mark of ours, so only an identical file is known to be.
         if path.exists() and not filecmp.cmp(path, temporary, shallow=False):
             raise FuncsemError(f"{path} exists already. Delete it, or choose another name.")
+
+
+def _export_vectors(model: Model, path: Path, binary: bool) -> list[str]:
+    if not isinstance(model, HasVectors):
+        raise FuncsemError(f"{model.name} has no vectors to export.")
+    keys = _keys(model.vocabulary)
+    names, words = list(keys), np.array(list(keys.values()))
+    with _new_file(path) as stream:
+        stream.write(f"{len(words)} {model.vectors(words[:1]).shape[1]}\n".encode())
+        for start in range(0, len(words), _ROWS):
+            block = slice(start, start + _ROWS)
+            _write_rows(stream, names[block], model.vectors(words[block]), binary)
     return losses(model)
+
+
+def open_exportable(path: str | Path) -> Model | Corpus:
+    """The corpus or the model that is stored at `path`."""
+    with suppress(OSError, ValueError, LookupError, TypeError):  # `load` says what is wrong
+        if json.loads(Path(path, MANIFEST).read_bytes())["kind"] == "corpus":
+            return Corpus(path)
+    return load(path)
+
+
+def export(
+    model: Model | Corpus,
+    path: str | Path,
+    *,
+    binary: bool | None = None,
+    workers: int | None = None,
+) -> list[str]:
+    """Write vectors that gensim loads, or graphs that PyDelphin loads, and return what is lost.
+
+    Args:
+        model: A model with vectors, or a corpus.
+        path: A new file. A corpus is written as DMRS-JSON if the name ends in `.json`, as DMRX
+            if it ends in `.xml` or `.dmrx`, and otherwise as SimpleDMRS.
+        binary: Whether vectors are binary. By default they are if the name ends in `.bin`.
+        workers: The processes that encode a corpus. The default is one for each core.
+    """
+    path = Path(path)
+    if not isinstance(model, Corpus):
+        return _export_vectors(model, path, path.suffix == ".bin" if binary is None else binary)
+    if binary:
+        raise FuncsemError("A corpus is exported as text. Leave out --binary.")
+    from funcsem.graphs.formats import writing  # PyDelphin is slow to import
+
+    with _new_file(path) as stream:
+        writing.write(model, stream, path.suffix, workers)
+    return writing.losses(path.suffix)

@@ -33,7 +33,10 @@ _TITLES = tuple(mark.encode() for mark in markup.TITLE_MARKS)
 _TITLE = b"(?:%s)" % b"|".join(_TITLES)
 _ITEM = rb"\[\d++\] \(\d++ of \d++\)"
 _SEAMS = {
-    "conllu": _Seams(_BLANK, _BLANK + rb"(?=(?:#.*+\n){0,20}?# *+(?i:newdoc))", (b"newdoc",)),
+    # spaCy's newline token puts a blank line inside a row.
+    "conllu": _Seams(
+        _BLANK + rb"(?=#|1[\t-])", _BLANK + rb"(?=(?:#.*+\n){0,20}?# *+(?i:newdoc))", (b"newdoc",)
+    ),
     "export": _Seams(rb"\n(?=%s)" % _ITEM, rb"\n(?=%s[^`\n]*+`%s)" % (_ITEM, _TITLE), _TITLES),
     "ace": _Seams(rb"\n\r?\n\r?\n", rb"\n(?=S(?:ENT|KIP): ?%s)" % _TITLE, _TITLES),
     "simplemrs": _Seams(rb"\n(?=\[ *+(?:<[-\d:]*+> *+)?(?:\".*?\"\s*+)?L?TOP:)"),

@@ -21,6 +21,7 @@ _SUFFIXES = {
     "an image": "png jpg jpeg gif svg",
 }
 _KINDS = {f".{suffix}": kind for kind, listed in _SUFFIXES.items() for suffix in listed.split()}
+_PARSED = {".conllu", ".conllup", ".conll", ".mrs", ".simplemrs", ".dmrs", ".mrx", ".dmrx", ".fol"}
 # No suffix, a number, or one that corpora of plain text are published under.
 _TEXT_SUFFIX = re.compile(
     r"(?:\.(?:txt|text|md|markdown|rst|en|eng|utf-?8|raw|tok|tokens|sents?|story|shuffled"
@@ -53,6 +54,11 @@ def objection(name: str) -> str:
     if _PAPERWORK.fullmatch(_own_name(name)):
         return "it is named as a licence, a README or the like."
     return kind(name) and f"it is named as {kind(name)}."
+
+
+def is_parsed(name: str) -> bool:
+    """Whether the suffix is that of a format of analyses."""
+    return _suffix(name) in _PARSED
 
 
 def may_be_text(name: str) -> bool:

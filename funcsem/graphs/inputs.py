@@ -43,6 +43,10 @@ class Input(NamedTuple):
             return [] if not self.named and file_names.objection(self.name) else [self.path]
         return sorted(path for path in self.path.iterdir() if _is_table(path.name))
 
+    def may_be_text(self) -> bool:
+        """Whether a parser may be needed, as far as the name tells."""
+        return self.files() == [self.path] and not file_names.is_parsed(self.name)
+
 
 class Found(NamedTuple):
     content: Source | Profile

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from funcsem.errors import FuncsemError
+from funcsem.graphs import parsers
 from funcsem.graphs.analysis import MadeShard, analyse, make_shard
-from funcsem.graphs.batches import Cutter, Passage, batches
+from funcsem.graphs.batches import Cutter, Piece, batches
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.graph import Document
 from funcsem.graphs.inputs import Paths, checksums, find
@@ -83,6 +84,7 @@ def read(
     settings: Mapping[str, Any] | None = None,
     *,
     format: str | None = None,
+    exclude: Paths = (),
     workers: int | None = None,
     scheduler: str | None = None,
     reuse: bool = False,
@@ -90,20 +92,32 @@ def read(
 ) -> Corpus:
     """Read files, folders, globs or archives into the corpus folder `out`.
 
-    `settings` changes `ReadSettings`. An interrupted read resumes at the shard. With `reuse`,
-    a corpus already made from the same content and settings is returned as it is.
+    An interrupted read resumes at the shard.
+
+    Args:
+        inputs: One path or glob, or several.
+        out: The corpus's folder.
+        settings: Changes to `ReadSettings`, such as `{"fraction": 0.1}`.
+        format: The inputs' format, if it is not to be recognised from their content.
+        exclude: Files and folders among the inputs that are to be left out.
+        workers: The number of processes. The default is one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then do the reading.
+        reuse: Keep the corpus in `out` if it has the same inputs and settings; else replace it.
+        replace: Read again, and replace the corpus in `out`.
     """
     chosen = ReadSettings().changed(settings or {})
-    cutter, items = Cutter(chosen, format), find(inputs)
-    details = {"settings": chosen.model_dump(), "inputs": checksums(items)}
+    cutter, items = Cutter(chosen, format), find(inputs, exclude)
+    details: dict[str, Any] = {"settings": chosen.model_dump(), "inputs": checksums(items)}
+    if any(item.may_be_text() for item in items):
+        details["parser"] = parsers.identity(chosen)
     recipe = fingerprint([details, list(details["inputs"]), cutter.format, version("funcsem")])
     if (reuse or not replace) and is_current(out, "corpus", recipe):
         return Corpus(out)
     size = sum(path.stat().st_size for item in items for path in item.files())
     with drafting(out, "corpus", recipe, replace=replace or reuse) as draft:
         with progress("Reading", size) as advance:
-            numbered = enumerate(batches(cutter.passages(items, advance), chosen.shard_size))
-            tasks: Iterator[tuple[int, list[Passage]]] = (
+            numbered = enumerate(batches(cutter.pieces(items, advance), chosen.shard_size))
+            tasks: Iterator[tuple[int, list[Piece]]] = (
                 task for task in numbered if not _is_stored(draft, task[0])
             )
             job = partial(make_shard, chosen)

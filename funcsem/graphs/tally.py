@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from funcsem.errors import BadRecord
-from funcsem.graphs.formats.record import Record
-from funcsem.graphs.formats.source import mend
+from funcsem.graphs.formats.record import Record, storable
 
 SKIPPED = "skipped"
 REPAIRED = "repaired"
@@ -44,7 +43,7 @@ class Tally:
             ]
 
     def skip(self, file: str, record: Record, fault: BadRecord) -> None:
-        item, detail = mend(record.id, []), mend(fault.detail, [])
+        item, detail = record.id, storable(fault.detail)
         self.problems.append(Problem(SKIPPED, fault.reason, file, record.line, item, detail))
 
 

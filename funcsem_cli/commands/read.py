@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from funcsem_cli.options import AsJson, Assignments, Out, Scheduler, Workers
+from funcsem_cli.options import AsJson, Assignments, Out, Replace, Scheduler, Workers
 
 
 def command(
@@ -18,6 +18,7 @@ def command(
     assignments: Assignments = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    replace: Replace = False,
     as_json: AsJson = False,
 ) -> None:
     """Read treebanks, parser output, formulae or plain text into a corpus.
@@ -28,7 +29,9 @@ def command(
     from funcsem.settings import parse_assignments
 
     settings = parse_assignments(assignments or [])
-    counts = read(inputs, out, settings, format=format, workers=workers, scheduler=scheduler).counts
+    counts = read(
+        inputs, out, settings, format=format, workers=workers, scheduler=scheduler, replace=replace
+    ).counts
     if as_json:
         print(json.dumps(counts, ensure_ascii=False))
         return

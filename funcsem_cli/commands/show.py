@@ -1,8 +1,9 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from funcsem.errors import FuncsemError
 from funcsem_cli.options import Assignments
 
 
@@ -13,7 +14,9 @@ def command(
     ],
     views: Annotated[
         list[str] | None,
-        typer.Option("--as", metavar="dmrs|fol|facts", help="What to print. Default: all three."),
+        typer.Option(
+            "--as", metavar="dmrs|fol|facts|svg", help="What to print. Default: all but svg."
+        ),
     ] = None,
     ids: Annotated[
         list[str] | None, typer.Option("--id", help="Only the sentence with this id.")
@@ -29,18 +32,23 @@ def command(
     ] = None,
     assignments: Assignments = None,
 ) -> None:
-    """Print each sentence's graph, logical form or facts."""
-    from funcsem.graphs.logic.show import VIEWS, show
+    """Print each sentence's graph, logical form or facts, or draw its graph."""
+    from funcsem.graphs.logic.show import VIEWS, sentences, show
     from funcsem.settings import parse_assignments
 
-    blocks = show(
-        inputs,
-        views or list(VIEWS),
-        ids=ids or (),
-        containing=containing,
-        limit=limit,
-        format=format,
-        settings=parse_assignments(assignments or []),
-    )
-    for block in blocks:
-        print(block, end="\n\n")
+    choice: dict[str, Any] = {
+        "ids": ids or (),
+        "containing": containing,
+        "limit": limit,
+        "format": format,
+        "settings": parse_assignments(assignments or []),
+    }
+    if "svg" not in (asked := {view.lower() for view in views or ()}):
+        for block in show(inputs, views or list(VIEWS), **choice):
+            print(block, end="\n\n")
+    elif len(asked) > 1:
+        raise FuncsemError("A picture cannot be printed among text. Give --as svg alone.")
+    else:
+        from funcsem.graphs.formats.svg import draw_all
+
+        print(draw_all(sentences(inputs, **choice)))

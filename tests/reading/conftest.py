@@ -53,7 +53,8 @@ def save(tmp_path):
 @pytest.fixture
 def read(tmp_path):
     def run(inputs, format=None, **settings):
-        return funcsem.read(inputs, tmp_path / "corpus", settings, format=format, workers=1)
+        out = tmp_path / "corpus"
+        return funcsem.read(inputs, out, settings, format=format, workers=1, replace=True)
 
     return run
 

@@ -11,6 +11,7 @@ _TAGS = "a|b|i|u|p|em|strong|title|h[1-6]|li|[ou]l|code|pre|tt|span|div|blockquo
 # `⌊>link>⌋`, `⌊=heading¦2=⌋` and `⌊λshown¦argument¦Templateλ⌋`.
 _BRACKETS = re.compile(r"¦.{0,300}?[λ=]⌋|⌊[^\sA-Za-z0-9⌊]|[^\sA-Za-z0-9⌋]⌋")
 _MARKUP = re.compile(rf"{_BRACKETS.pattern}|</?(?:{_TAGS}) ?/?>")  # the blogs have bare HTML tags
+_CONTROL = re.compile("[\0-\x1f\x85\u2028\u2029\ufffe\uffff]")
 TITLE_MARKS = ("⌊δ", "<title>")
 
 
@@ -22,10 +23,9 @@ def strip_brackets(text: str) -> str:
     return _BRACKETS.sub("", text)
 
 
-def plain(text: str) -> str:
-    from funcsem.graphs.parsers.normalising import normalise
-
-    return normalise(text)
+def printable(text: str) -> str:
+    """`text` for one line of a file that we write. XML forbids most control characters."""
+    return _CONTROL.sub(" ", text)
 
 
 def heading(item: str, text: str) -> Heading | None:

@@ -8,7 +8,7 @@ import simplemma
 
 from funcsem.graphs import graph as bits
 from funcsem.graphs.formats import markup
-from funcsem.graphs.graph import Graph
+from funcsem.graphs.graph import Graph, Node
 
 _UNKNOWN = "_u_unknown"
 _PARTS = re.compile(r"_(.+?)_([nvajrscpqxud])(?:_([^_]+))?", re.DOTALL)
@@ -31,6 +31,10 @@ _FEATURES = {
     ("sf", "ques"): bits.QUESTION,
     ("sf", "comm"): bits.COMMAND,
     ("mood", "subjunctive"): bits.SUBJUNCTIVE,
+    ("prog", "+"): bits.PROGRESSIVE,
+    ("prog", "plus"): bits.PROGRESSIVE,
+    ("perf", "+"): bits.PERFECT,
+    ("perf", "plus"): bits.PERFECT,
 }
 # By the first two letters of a Penn tag. The ERG's adverbs are `a`, like its adjectives.
 _POS_OF_TAG = {"vb": "v", "jj": "a", "rb": "a"}
@@ -60,6 +64,19 @@ def split(predicate: str) -> tuple[str, str, str]:
 def features(properties: Iterable[tuple[str, str]]) -> int:
     found = {_FEATURES.get((name.lower(), value.lower()), 0) for name, value in properties}
     return sum(found)
+
+
+def spelling(node: Node) -> str:
+    """A node's predicate as DELPH-IN writes it: `_give_v_up`, `udef_q`."""
+    return ("_" if node.pos else "") + "_".join(filter(None, node[:3]))
+
+
+def properties(found: int) -> dict[str, str]:
+    """The variable properties that `features` makes `found` of."""
+    named: dict[int, tuple[str, str]] = {}
+    for pair, bit in _FEATURES.items():
+        named.setdefault(bit, pair)
+    return {name.upper(): value for bit, (name, value) in named.items() if found & bit}
 
 
 def _uninflected(form: str, tag: str) -> str:

@@ -18,35 +18,59 @@ from funcsem.graphs.graph import Graph, Sentence
 
 _MAX_NAME = 1_000  # characters in a predicate or a constant
 _MAX_ARGUMENTS = 5_000
+
+# The grammar, in which any white space may separate two symbols:
+#
+#   MRS         = "[" Span? STRING? Top? Index? Xarg? "RELS:" "<" Predication* ">" Hcons? Icons? "]"
+#   Top         = ("TOP:" | "LTOP:") VARIABLE Properties?
+#   Index       = "INDEX:" VARIABLE Properties?
+#   Xarg        = "XARG:" VARIABLE Properties?
+#   Predication = "[" (NAME | STRING) Span? STRING? "LBL:" VARIABLE Argument* "]"
+#   Argument    = ROLE ":" (STRING | VARIABLE Properties?)
+#   Properties  = "[" SORT (FEATURE ":" VALUE)* "]"
+#   Span        = "<" FROM ":" TO ">", or tokens or chart vertices between "<" and ">"
+#   Hcons       = "HCONS:" "<" (VARIABLE RELATION VARIABLE)* ">"
+#   Icons       = "ICONS:" "<" (VARIABLE RELATION VARIABLE)* ">"
+#
+# `*+` and `++` never give back what they took, so time grows as the text does.
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPAN = r"<[-\d:#@ ]*+>"
 _PROPERTIES = r"\[[^\[\]]*+\]"
+# MRS, as far as its first keyword: `[ TOP:`.
 START = re.compile(rf"\[\s*+(?:{_SPAN}\s*+)?(?:{_STRING}\s*+)?(?i:L?TOP|INDEX|RELS):")
+# MRS, up to its first Predication. Groups: the sentence, the top, the index and its Properties.
 _OPENING = re.compile(
     rf"\s*+\[\s*+(?:{_SPAN}\s*+)?({_STRING})?\s*+(?:L?TOP:\s*+(\S++)\s*+(?:{_PROPERTIES}\s*+)?)?"
     rf"(?:INDEX:\s*+([^\s\[]++)\s*+({_PROPERTIES})?\s*+)?(?:XARG:\s*+\w++\s*+(?:{_PROPERTIES}\s*+)?)?"
     r"RELS:\s*+<",
     re.IGNORECASE,
 )
+# Predication. Groups: NAME, FROM and TO in the usual `_dog_n_1<4:7>`, or else all that is before
+# `LBL:`; the label; every Argument. Real constants hold unescaped quotes, so a STRING here ends at
+# the first quote that is followed by a ROLE or the closing bracket.
 _PREDICATION = re.compile(
     rf'\s*+\[\s*+(?>(?:([^\s<"\'“]{{1,{_MAX_NAME}}}+)<(-?\d{{1,9}}):(-?\d{{1,9}})>'
     rf"|(.{{1,{_MAX_NAME}}}?))\s++(?i:LBL):)\s*+(\w++)"
     rf'((?:[^\[\]"]++|{_PROPERTIES}|"(?:[^\\]|\\.){{0,{_MAX_NAME}}}?"(?=\s*+\]|\s++[\w-]++:))*+)\]'
 )
+# (NAME | STRING) Span? STRING?. Groups: the name, FROM and TO.
 _ODD_NAME = re.compile(
     rf"({_STRING}|.+?)\s*+(?:<(-?\d{{1,9}}):(-?\d{{1,9}})>|{_SPAN})?\s*+(?:{_STRING})?"
 )
+# Argument. Groups: ROLE; a STRING's content, or a bare value; Properties; or else a stray word.
 _ARGUMENT = re.compile(
     rf'\s*+(?:([\w-]++):\s*+(?:"((?:[^\\]|\\.)*?)"(?=\s*+$|\s++[\w-]++:)|([^\s\[]++))'
     rf"\s*+({_PROPERTIES})?|(\S++))"
 )
+# MRS, after its last Predication. Group: the content of Hcons.
 _CLOSING = re.compile(
     r"\s*+>\s*+(?:HCONS:\s*+<([^<>]*+)>\s*+)?(?:ICONS:\s*+<[^<>]*+>\s*+)?\]", re.IGNORECASE
 )
+# Where an MRS ends in a file, with the derivation that ACE prints after a semicolon.
 _END = re.compile(r">\s*+\][ \t]*+(?:;.*+)?(?:\n|$)")
 _VARIABLE = re.compile(r"[a-z][a-z_-]*\d+")
 _BRACKETED = re.compile(_PROPERTIES)
-_PROPERTY = re.compile(r"(?<!\S)([^\s:]++):\s*+([^\s\]]++)")
+_PROPERTY = re.compile(r"(?<!\S)([^\s:]++):\s*+([^\s\]]++)")  # FEATURE ":" VALUE
 _ESCAPE = re.compile(r"\\(.)")
 _CACHED_LENGTH = 400
 

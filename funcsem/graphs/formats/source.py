@@ -87,7 +87,3 @@ class Source:
     def text(self) -> Text:
         chunks = iter(lambda: _read(self.bytes, _CHUNK), b"")
         return Text(map(self._decoded, chunks), self.first_line)
-
-
-def mend(text: str, repairs: list[str]) -> str:
-    return text.encode(errors="replace").decode()

@@ -86,6 +86,8 @@ def parse(
     only_english = _expects_english(settings)
 
     def prepared(paragraph: Record) -> Record:
+        if paragraph.fault:
+            return paragraph
         text = normalise(paragraph.text)
         if only_english and language.is_foreign(text, _FOREIGN_WORDS):
             return Record(paragraph.line, "", fault=BadRecord("not English", text[:60]))
