@@ -16,14 +16,19 @@ ROOT = Path(__file__).parents[2]
 PACKAGES = ("funcsem", "folds", "training", "eval", "funcsem_cli")
 SOURCES = [path for package in PACKAGES for path in sorted((ROOT / package).rglob("*.py"))]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMAND = re.compile(r'(?:`|: |^|"  )funcsem ([a-z]+)\b([^`"\n]*)', re.MULTILINE)
+QUOTED = re.compile(r'(?:`|: |"  )funcsem ([a-z]+)\b([^`"\n]*)')
+BLOCK = re.compile(r"^```(?:sh|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def suggestions(path):
+    text = path.read_text("utf-8")
+    typed = re.findall(r"funcsem ([a-z]+)\b([^|&\n]*)", "".join(BLOCK.findall(text)))
+    return [(path.name, *command) for command in QUOTED.findall(text) + typed]
 
 
 def test_suggested_commands_have_the_suggested_options():
     commands = typer.main.get_command(build_app()).commands
-    suggested = [
-        (p.name, *c) for p in SOURCES + PAGES for c in COMMAND.findall(p.read_text("utf-8"))
-    ]
+    suggested = [each for path in SOURCES + PAGES for each in suggestions(path)]
     assert len(suggested) > 30
     for file, name, rest in suggested:
         assert name in commands, file
