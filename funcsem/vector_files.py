@@ -16,7 +16,7 @@ import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
 
 from funcsem.errors import FuncsemError
-from funcsem.graphs.formats.source import opened
+from funcsem.graphs.formats.source import Source
 from funcsem.progress import notice
 from funcsem.space import Space
 from funcsem.vector_keys import vocabulary_of
@@ -158,7 +158,8 @@ def _read_blocks(path: Path, stream: IO[bytes]) -> tuple[list[_Block], int | Non
 
 @contextmanager
 def _unpacked(path: Path) -> Iterator[IO[bytes]]:
-    with opened(path, path.name) as source:
+    with path.open("rb") as file:
+        source = Source.of(str(path), file)
         if not source.magic.startswith(b"PK\x03\x04"):
             yield source.bytes
             return
