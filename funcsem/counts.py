@@ -1,4 +1,4 @@
-"""Counting typed links, weighting them by PPMI, and reducing them by SVD."""
+"""Counting contexts, weighting them by PPMI, and reducing them by SVD."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +12,7 @@ from funcsem.graphs.encoding import WordGraphs
 from funcsem.graphs.relations import COORDINATION, ROLES
 from funcsem.space import unit_rows
 
-_PENDING_LINKS = 2_000_000
+_PENDING_COUNTS = 4_000_000
 _COUNTS_A_WORD = 500
 _OVERSAMPLING = 64
 _STRIP = 64
@@ -34,6 +34,29 @@ def _pruned(counts: sparse.csr_array, room: int) -> sparse.csr_array:
     return counts
 
 
+def summed(parts: Iterable[sparse.coo_array], shape: tuple[int, int]) -> sparse.csr_array:
+    """The sum of `parts`, counts of this `shape` with axes (word, context), in bounded memory.
+
+    Past 500 distinct contexts a word on average, the smallest counts are dropped.
+    """
+    total = sparse.csr_array(shape, dtype=np.float32)
+    pending: list[sparse.coo_array] = []
+
+    def with_pending() -> sparse.csr_array:
+        data, rows, columns = map(
+            np.concatenate, zip(*((p.data, *p.coords) for p in pending), strict=True)
+        )
+        pending.clear()
+        added = sparse.csr_array((data, (rows, columns)), shape=shape)
+        return _pruned(total + added, _COUNTS_A_WORD * shape[0])
+
+    for part in parts:
+        pending.append(part)
+        if sum(part.nnz for part in pending) > max(_PENDING_COUNTS, total.nnz // 2):
+            total = with_pending()
+    return with_pending() if pending else total
+
+
 def _first_columns(words: int, labels: Sequence[str]) -> np.ndarray:
     coordinates = np.isin(labels, COORDINATION)
     return 2 * words * np.where(coordinates, coordinates.argmax(), np.arange(len(labels)))
@@ -42,36 +65,37 @@ def _first_columns(words: int, labels: Sequence[str]) -> np.ndarray:
 def link_counts(
     shards: Iterable[WordGraphs], words: int, labels: Sequence[str]
 ) -> sparse.csr_array:
-    """Counts of each word (row) in each context: a label, a direction and the other word.
+    """How often each word has each context: a label, a direction and the other word.
 
     Column `(2 * label + side) * words + other` has side 0 where the row's word is the head.
     Coordination has no direction. Memory is bounded by the size of the vocabulary.
+
+    Args:
+        shards: The graphs.
+        words: The size of their vocabulary.
+        labels: The names of their labels.
+
+    Returns:
+        Counts with axes (word, context).
     """
     shape = (words, 2 * len(labels) * words)
-    total = sparse.csr_array(shape, dtype=np.float32)
     is_directed, slots = ~np.isin(labels, COORDINATION), _first_columns(words, labels)
-    rows: list[np.ndarray] = []
-    columns: list[np.ndarray] = []
 
-    def with_pending() -> sparse.csr_array:
-        places = (np.concatenate(rows), np.concatenate(columns))
-        rows.clear()
-        columns.clear()
-        pending = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
-        return _pruned(total + pending, _COUNTS_A_WORD * words)
-
-    for graphs in shards:
+    def counted(graphs: WordGraphs) -> sparse.coo_array:
         head, dependent = graphs.word[graphs.head], graphs.word[graphs.dependent]
         slot = slots[graphs.label]
-        rows += [head, dependent]
-        columns += [slot + dependent, slot + words * is_directed[graphs.label] + head]
-        if sum(map(len, rows)) > max(_PENDING_LINKS, total.nnz // 4):
-            total = with_pending()
-    return with_pending() if rows else total
+        rows = np.concatenate([head, dependent])
+        columns = np.concatenate(
+            [slot + dependent, slot + words * is_directed[graphs.label] + head]
+        )
+        places = (rows, columns.astype(np.int32 if shape[1] < 2**31 else np.int64))
+        return sparse.coo_array((np.ones(len(rows), np.float32), places), shape=shape)
+
+    return summed(map(counted, shards), shape)
 
 
 def head_counts(counts: sparse.csr_array, labels: Sequence[str]) -> Iterator[sparse.csr_array]:
-    """For each label of `link_counts`, how often each word (row) is the head of each other."""
+    """For each of `labels`, its part of `counts` from `link_counts`. Axes: (head, dependent)."""
     words = counts.shape[0]
     return (counts[:, first : first + words] for first in _first_columns(words, labels))
 
@@ -79,7 +103,7 @@ def head_counts(counts: sparse.csr_array, labels: Sequence[str]) -> Iterator[spa
 def ppmi(counts: sparse.csr_array, smoothing: float = 0.75) -> sparse.csr_array:
     """Positive pointwise mutual information, times n / (n + 1) to discount chance meetings.
 
-    Context counts are raised to `smoothing`.
+    `counts` and the result have axes (word, context). Contexts' totals are raised to `smoothing`.
     """
     contexts = np.bincount(counts.indices, counts.data, counts.shape[1]) ** smoothing
     expected = (contexts / max(contexts.sum(), 1)).astype(np.float32)[counts.indices]
@@ -108,6 +132,15 @@ def truncated_svd(
 
     Unlike scikit-learn's, it never holds a dense block as tall as the contexts are many.
     Components past the matrix's own rank are zero.
+
+    Args:
+        matrix: Axes: (row, column).
+        rank: The number of components.
+        seed: For the random start.
+        iterations: Passes of subspace iteration.
+
+    Returns:
+        Vectors with axes (row, component), and values with axes (component,).
     """
     gram_times = partial(_product, matrix, matrix.T.tocsr())
 

@@ -1,23 +1,43 @@
 """A model that is only one vector a word: the baselines, and word2vec or GloVe files."""
 
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from funcsem.arguments import takes_words
 from funcsem.model import Model
-from funcsem.space import Space
+from funcsem.space import Space, unit_rows
 from funcsem.storage import Draft, Stored
 from funcsem.vocabulary import Vocabulary
 
 
 class VectorModel(Model):
-    """A model whose `space` has one vector for each entry of its `vocabulary`."""
+    """A model whose similarity is that of one vector for each word.
+
+    Args:
+        vocabulary: The words.
+        space: Their vectors.
+        read_views: Gives further tables for `views`, by name, when they are first needed.
+            Each has axes (word, dimension).
+    """
 
     kind = "vectors"
 
-    def __init__(self, vocabulary: Vocabulary, space: Space) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        space: Space,
+        read_views: Callable[[], Mapping[str, np.ndarray]] = dict,
+    ) -> None:
         self.vocabulary = vocabulary
         self.space = space
+        self._read_views = read_views
+
+    @cached_property
+    def _view_tables(self) -> Mapping[str, np.ndarray]:
+        return self._read_views()
 
     @property
     def scale(self) -> str:
@@ -30,10 +50,26 @@ class VectorModel(Model):
         """The unit vector of each of `words`. Axes: (word, dimension)."""
         return self.space.units[words]
 
+    @takes_words(1, paired=False)
+    def views(self, words: np.ndarray) -> Mapping[str, np.ndarray]:
+        """Further vectors of `words`, by name, to compare by cosine. Axes: (word, dimension)."""
+        return {name: table[words].astype(np.float32) for name, table in self._view_tables.items()}
+
     def save(self, draft: Draft) -> None:
         self.vocabulary.save(draft)
         self.space.save(draft)
+        for name, table in self._view_tables.items():
+            is_compact = table.dtype == np.float16
+            draft.save_array(
+                f"view-{name}", table if is_compact else unit_rows(table).astype(np.float16)
+            )
+            draft.details["views"] = list(self._view_tables)
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        return cls(Vocabulary.load(stored), Space.load(stored))
+        def read_views() -> dict[str, np.ndarray]:
+            return {name: stored.array(f"view-{name}") for name in stored.manifest.get("views", ())}
+
+        model = cls(Vocabulary.load(stored), Space.load(stored))
+        model._read_views = read_views  # a subclass's constructor need not take it
+        return model

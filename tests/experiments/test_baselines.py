@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import funcsem
+from eval import evaluate
 from funcsem.errors import FuncsemError
 from funcsem.graphs.encoding import WordGraphs
 from funcsem.space import unit_rows
 from training import train
 from training.baselines.skip_gram import sparsify
 from training.baselines.token_lines import lemma_lines, triple_lines
+from training.baselines.topics import topic_counts
 
 SMALL = {"dimensions": 16, "epochs": 2}
 PLAIN = {"centre": False, "csls": 0}
@@ -49,7 +51,7 @@ def test_without_tokens_the_graph_gives_lemmas_in_text_order(tmp_path):
     model = train("word2vec-2", corpus, tmp_path / "model", SMALL | {"min_count": 1})
     assert model.stored.manifest["tokens"] == "graph"
     with pytest.raises(FuncsemError, match="lower min_count"):
-        train("word2vec-2", corpus, tmp_path / "other")
+        train("word2vec-2", corpus, tmp_path / "other", {"min_count": 5})
 
 
 def test_a_triple_is_written_subject_verb_object():
@@ -92,3 +94,26 @@ def test_a_baseline_learns_and_its_seed_decides_it(preset, settings, sample_corp
     assert first.stored.checksum == again.stored.checksum != other.stored.checksum
     for word, like, unlike in (("cow", "sheep", "car"), ("apple", "pear", "wolf")):
         assert first.similarity(word, like) > first.similarity(word, unlike)
+
+
+@pytest.mark.parametrize("preset", ["ppmi-svd", "word2vec-2", "word2vec-svo-sparse"])
+def test_the_defaults_suit_the_sample_and_are_recorded(preset, sample_corpus, tmp_path):
+    model = train(preset, sample_corpus, tmp_path / "m")
+    assert evaluate(model, "sample-pairs").rows[0]["value"] > 0.7
+    assert model.stored.manifest["settings"]["dimensions"] == "auto"
+    assert model.stored.manifest["auto"]["dimensions"] == len(model.vectors("cow")) <= 100
+    views = model.views(["cow", "sheep", "car"])
+    assert set(views) == ({"topics"} if preset == "ppmi-svd" else {"inputs", "contexts"})
+    assert all(cow @ sheep > cow @ car for cow, sheep, car in views.values())
+
+
+def test_topical_contexts_are_counted_by_sentence_and_by_subject():
+    none = np.zeros(0, int)
+    word, graph, document = np.array([[0, 1, 1, 1, 2], [0, 0, 0, 1, 1], [0, 0, 0, 1, 1]])
+    graphs = WordGraphs(word, np.zeros(5, bool), graph, none, none, none, document)
+    counts = topic_counts(graphs, np.array([2, -1]), 3).toarray()
+    in_sentences, in_its_document, in_documents_about = np.hsplit(counts, 3)
+    assert in_sentences.tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
+    assert (
+        in_its_document.tolist() == in_documents_about.T.tolist() == [[0] * 3, [0] * 3, [1, 2, 0]]
+    )

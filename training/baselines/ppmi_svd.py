@@ -5,26 +5,44 @@ from pydantic import Field
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.encoding import encode_corpus
 from funcsem.progress import progress
+from funcsem.sizing import AUTO, Sized
 from funcsem.space import Space, SpaceSettings
 from funcsem.vectors import VectorModel
+from training.baselines.sizes import PPMI_SVD, sized
 from training.preset import Job
+
+_TOPIC_DIMENSIONS = 300
 
 
 class PpmiSvdSettings(SpaceSettings):
-    dimensions: int = Field(default=600, ge=1, le=10_000)
+    """The settings of `ppmi-svd`. Those that are "auto" follow the corpus's size."""
+
+    dimensions: Sized[int] = Field(default=AUTO, ge=1, le=10_000)
     smoothing: float = Field(
         default=0.75, gt=0, le=1, description="The power of context counts in PMI"
     )
     power: float = Field(default=0.5, ge=0, le=2, description="The power of the singular values")
-    min_count: int = Field(default=5, ge=1)
+    min_count: Sized[int] = Field(default=AUTO, ge=1)
+    topics: bool = Field(
+        default=True, description="Also count topical contexts, for property inference"
+    )
     seed: int = Field(default=0, ge=0)
 
 
 def fit(corpus: Corpus, settings: PpmiSvdSettings, job: Job) -> VectorModel:
+    """Train the count baseline on `corpus` with these `settings`, where `job` says."""
     from funcsem.counts import count_vectors, link_counts  # SciPy loads only to train
+    from training.baselines.topics import topic_vectors
 
-    encoded = encode_corpus(corpus, job.draft.scratch, min_count=settings.min_count)
-    vocabulary = encoded.vocabulary
+    settings = sized(settings, corpus, job, PPMI_SVD)
+    encoded = encode_corpus(
+        corpus,
+        job.draft.scratch,
+        min_count=settings.min_count,
+        workers=job.workers,
+        scheduler=job.scheduler,
+    )
+    vocabulary, views = encoded.vocabulary, {}
     with progress("PPMI and SVD"):
         vectors = count_vectors(
             link_counts(encoded, len(vocabulary), encoded.labels),
@@ -34,4 +52,8 @@ def fit(corpus: Corpus, settings: PpmiSvdSettings, job: Job) -> VectorModel:
             smoothing=settings.smoothing,
             power=settings.power,
         )
-    return VectorModel(vocabulary, Space.build(vectors, vocabulary.counts, settings))
+    if settings.topics:
+        with progress("Topical contexts"):
+            rank = min(settings.dimensions, _TOPIC_DIMENSIONS)
+            views["topics"] = topic_vectors(corpus, encoded, rank, settings.seed)
+    return VectorModel(vocabulary, Space.build(vectors, vocabulary.counts, settings), views.copy)

@@ -12,9 +12,11 @@ from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.encoding import encode_corpus
 from funcsem.progress import progress
+from funcsem.sizing import AUTO, Sized, fill_auto
 from funcsem.space import Space, SpaceSettings
 from funcsem.vectors import VectorModel
 from funcsem.vocabulary import Vocabulary
+from training.baselines.sizes import LEMMAS, TRIPLES, sized
 from training.baselines.token_lines import lemma_lines, triple_lines
 from training.preset import NEVER_THINNED, Job
 
@@ -26,24 +28,26 @@ _TOKENS_PER_THREAD = 500_000
 
 
 class SkipGramSettings(SpaceSettings):
-    dimensions: int = Field(default=300, ge=1, le=10_000)
+    """The settings of the `word2vec` presets. Those that are "auto" follow the corpus's size."""
+
+    dimensions: Sized[int] = Field(default=AUTO, ge=1, le=10_000)
     window: int = Field(
         default=2, ge=1, le=1000, description="Words on each side, within the sentence"
     )
-    epochs: int = Field(default=5, ge=1)
+    epochs: Sized[int] = Field(default=AUTO, ge=1)
     negatives: int = Field(default=5, ge=1, le=1000)
     subsample: float = Field(
         default=1e-3, ge=0, lt=1, description="Words past this share are thinned"
     )
-    min_count: int = Field(default=5, ge=1)
-    active: int = Field(
-        default=0, ge=0, description="Keep this many positive weights a word; 0 for dense"
+    min_count: Sized[int] = Field(default=AUTO, ge=1)
+    active: Sized[int] = Field(
+        default=0, ge=0, description="Positive weights kept a word; 0 for all, auto for a fifth"
     )
     seed: int = Field(default=0, ge=0, lt=2**32)
 
 
-def sparsify(vectors: np.ndarray, active: int) -> None:
-    """Project each row, in place, to the nearest non-negative one with `active` weights at most."""
+def sparsify(vectors: np.ndarray, active: Sized[int]) -> None:
+    """Keep only the `active` largest positive weights of each row of `vectors`, in place."""
     if active < vectors.shape[1]:
         smaller = np.argpartition(vectors, -active, axis=1)[:, :-active]
         np.put_along_axis(vectors, smaller, 0, axis=1)
@@ -62,7 +66,10 @@ def _write(path: Path, shards: Iterable[pl.Series]) -> int:
 
 
 def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job) -> "Word2Vec":
-    """Train on lines of tokens. They go through a file, which gensim reads without Python."""
+    """Train on `shards`, each a series of lines of tokens, with these `settings`.
+
+    The lines go through a file in the scratch folder of `job`, which gensim reads without Python.
+    """
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
     from joblib import cpu_count
@@ -73,6 +80,7 @@ def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job)
                 sparsify(model.wv.vectors, settings.active)
             advance(1)
 
+    settings = fill_auto(settings, job.draft, active=max(settings.dimensions // 5, 1))
     path = job.draft.scratch / "tokens.txt"
     least_share = NEVER_THINNED / max(_write(path, shards), 1)
     model = Word2Vec(
@@ -103,7 +111,15 @@ def skip_gram(shards: Iterable[pl.Series], settings: SkipGramSettings, job: Job)
     return model
 
 
+def _model(trained: "Word2Vec", vocabulary: Vocabulary, settings: SkipGramSettings) -> VectorModel:
+    views = {"inputs": trained.wv.vectors, "contexts": trained.syn1neg}
+    space = Space.build(trained.wv.vectors, vocabulary.counts, settings)
+    return VectorModel(vocabulary, space, views.copy)
+
+
 def fit_lemmas(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorModel:
+    """Skip-gram on the lemmas of `corpus`, with these `settings`, where `job` says."""
+    settings = sized(settings, corpus, job, LEMMAS)
     job.draft.details["tokens"] = "text"
 
     def shards() -> Iterator[pl.Series]:
@@ -112,15 +128,22 @@ def fit_lemmas(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorMo
                 job.draft.details["tokens"] = "graph"
             yield lines
 
-    vectors = skip_gram(shards(), settings, job).wv
-    lemmas = vectors.index_to_key
-    vocabulary = Vocabulary(lemmas, [""] * len(lemmas), vectors.expandos["count"])
-    return VectorModel(vocabulary, Space.build(vectors.vectors, vocabulary.counts, settings))
+    trained = skip_gram(shards(), settings, job)
+    lemmas, counts = trained.wv.index_to_key, trained.wv.expandos["count"]
+    return _model(trained, Vocabulary(lemmas, [""] * len(lemmas), counts), settings)
 
 
 def fit_triples(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorModel:
-    encoded = encode_corpus(corpus, job.draft.scratch, min_count=settings.min_count, graphs="svo")
-    vectors = skip_gram(map(triple_lines, encoded), settings, job).wv
-    words = [int(token) for token in vectors.index_to_key]
-    vocabulary = Vocabulary.from_frame(encoded.vocabulary.frame()[words])
-    return VectorModel(vocabulary, Space.build(vectors.vectors, vocabulary.counts, settings))
+    """Skip-gram on the triples of `corpus`, with these `settings`, where `job` says."""
+    settings = sized(settings, corpus, job, TRIPLES)
+    encoded = encode_corpus(
+        corpus,
+        job.draft.scratch,
+        min_count=settings.min_count,
+        graphs="svo",
+        workers=job.workers,
+        scheduler=job.scheduler,
+    )
+    trained = skip_gram(map(triple_lines, encoded), settings, job)
+    words = [int(token) for token in trained.wv.index_to_key]
+    return _model(trained, Vocabulary.from_frame(encoded.vocabulary.frame()[words]), settings)

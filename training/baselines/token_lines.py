@@ -22,7 +22,7 @@ def _graph_lemmas(shard: Shard, sentences: pl.Series) -> pl.Series:
 
 
 def lemma_lines(shard: Shard) -> tuple[pl.Series, bool]:
-    """Each sentence's lemmas, and whether any had no tokens and so came from its graph."""
+    """The lemmas of each sentence of `shard`, and whether they had to come from its graphs."""
     sentences = shard.table("sentences", "sentence", "lemmas")
     bare = sentences["lemmas"] == ""
     lines = sentences["lemmas"].filter(~bare)
@@ -34,7 +34,7 @@ def lemma_lines(shard: Shard) -> tuple[pl.Series, bool]:
 
 
 def triple_lines(graphs: WordGraphs) -> pl.Series:
-    """Subject, verb and object in that order, each as its number in the vocabulary."""
+    """The subject, verb and object of each of `graphs`, as their numbers in the vocabulary."""
     place = np.ones(len(graphs.word), np.int8)
     place[graphs.dependent] = 2 * graphs.label  # the labels are ARG1 (0) and ARG2 (1)
     tokens = pl.DataFrame({"line": graphs.graph, "place": place, "token": graphs.word})
