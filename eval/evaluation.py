@@ -90,11 +90,17 @@ def evaluate(
     title: str = "Models side by side",
     notice: str | None = None,
 ) -> Results:
-    """Score each model on each benchmark, and with `out`, write the results and the report.
+    """Score each model on each benchmark, side by side.
 
-    A model is a `Model`, a model folder, or a word2vec or GloVe file; a mapping names them.
-    A benchmark is a name, a file of pairs or norms, or a `Benchmark`. `methods` may be `"all"`.
-    In the report, `words` are drawn on FoLDS's complex plane, and `notice` stands at the top.
+    Args:
+        models: One or more of `Model`, model folder, and word2vec or GloVe file. A mapping names
+            them.
+        on: One or more of `Benchmark`, benchmark's name, and file of pairs or norms.
+        out: A folder for `results.json`, the report, its tables and its plots.
+        methods: The ways to score, or "all". Each benchmark takes those that it has.
+        words: To draw on FoLDS's complex plane in the report.
+        title: The report's title.
+        notice: Text to stand at the top of the report.
     """
     if not isinstance(models, Mapping):
         models = _name_models([models] if isinstance(models, ModelSource) else list(models))

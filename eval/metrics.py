@@ -1,7 +1,8 @@
 """Rank metrics over weighted items.
 
-Each takes one row of weights a result. A weight counts how often a bootstrap sample drew the item,
-so one sort serves every resample. A result that is not defined is NaN.
+Each takes `scores` and `gold` with axes (item,), and `weights` with axes (sample, item), and gives
+a result with axes (sample,). A weight counts how often a bootstrap sample drew the item, so one
+sort serves every sample. A result that is not defined is NaN.
 """
 
 import numpy as np
@@ -20,7 +21,10 @@ def _tie_totals(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np
 
 
 def centred_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each item's rank less the mean rank, with ties averaged."""
+    """The ranks of `values` less their mean, ties averaged, under each row of `weights`.
+
+    Axes: (sample, item), as in `weights`.
+    """
     totals, places = _tie_totals(values, weights)
     ends = totals.cumsum(axis=1)
     return (ends - (totals + ends[:, -1:]) / 2)[:, places]
@@ -35,20 +39,27 @@ def _weighted_dot(weights: np.ndarray, first: np.ndarray, second: np.ndarray) ->
 
 
 def spearman(scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Spearman's ρ between `scores` and `gold`, under each row of `weights`. Axes: (sample,)."""
     x, y = centred_ranks(scores, weights), centred_ranks(gold, weights)
     spread = np.sqrt(_weighted_dot(weights, x, x) * _weighted_dot(weights, y, y))
     return _ratio(_weighted_dot(weights, x, y), spread).clip(-1, 1)
 
 
 def auc(scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The chance that a true item outscores a false one, a tie counting a half."""
+    """The chance that an item with `gold` above 0 has higher `scores` than one without.
+
+    A tie counts a half. There is a result for each row of `weights`. Axes: (sample,).
+    """
     true = weights * (gold > 0)
     rank_sum = (true * centred_ranks(scores, weights)).sum(axis=1)
     return 0.5 + _ratio(rank_sum, true.sum(axis=1) * (weights - true).sum(axis=1))
 
 
 def average_precision(scores: np.ndarray, gold: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Tied items are retrieved together, so their order in the file does not matter."""
+    """How well `scores` retrieve the items with `gold` above 0, under each row of `weights`.
+
+    Tied items are retrieved together, so their order does not matter. Axes: (sample,).
+    """
     retrieved = _tie_totals(-scores, weights)[0].cumsum(axis=1)
     found = _tie_totals(-scores, weights * (gold > 0))[0]
     precision = found.cumsum(axis=1) / np.maximum(retrieved, 1)
@@ -63,7 +74,10 @@ METRICS: dict[str, Statistic] = {
 
 
 def measure(outcome: Outcome, weights: np.ndarray) -> np.ndarray:
-    """The outcome's metric under each row of weights, which are 0 where it covers nothing."""
+    """The metric of `outcome`. Axes: (sample,).
+
+    `weights` has axes (sample, item), and is 0 where the outcome covers nothing.
+    """
     scores = np.where(outcome.covered, outcome.scores, 0).astype(np.float64)
     if outcome.gold is None:
         return _ratio(weights @ scores, weights.sum(axis=1))

@@ -17,7 +17,10 @@ Statistic = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 @dataclass(frozen=True)
 class Outcome:
-    """One metric of one method, item by item, so that statistics can resample the items."""
+    """One `metric` of one `method`, item by item, so that statistics can resample the items.
+
+    `scores` and `gold` have axes (item,).
+    """
 
     method: str
     metric: str
@@ -31,6 +34,7 @@ class Outcome:
 
     @property
     def covered(self) -> np.ndarray:
+        """Whether the model scored each item. Axes: (item,)."""
         return np.isfinite(self.scores)
 
 
@@ -40,4 +44,4 @@ class Benchmark(Protocol):
     name: str
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
-        """Score each of `methods` that applies. `peers` are all the models being compared."""
+        """Score `model` by each of `methods` that applies. `peers` are all the models compared."""

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eval.outcome import DEFAULT, Outcome
-from eval.writers import Cell, Grid, Score, to_text
+from eval.statistics import MIN_ITEMS
+from eval.writers import Cell, Grid, Score, number, to_text
 from funcsem.errors import FuncsemError
 
 FORMAT = 1
@@ -20,6 +21,8 @@ _MODELS_WITH_INTERVALS = 3  # as many as a terminal has room for
 
 
 class Key(NamedTuple):
+    """What one score is of: a `model`, a `benchmark`, a `method` and a `metric`."""
+
     model: str
     benchmark: str
     method: str
@@ -27,7 +30,7 @@ class Key(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One line of the side-by-side table."""
+    """One line of the side-by-side table: a `benchmark`, a `method` and a `metric`."""
 
     benchmark: str
     method: str
@@ -35,7 +38,7 @@ class Line(NamedTuple):
 
 
 def json_ready(value: Any) -> Any:
-    """Plain Python values, with None for what is not a finite number."""
+    """`value` as plain Python values, with None for what is not a finite number."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):
@@ -47,7 +50,17 @@ def json_ready(value: Any) -> Any:
 
 @dataclass(repr=False)
 class Results:
-    """Everything but `outcomes` is in `results.json`, under the same names."""
+    """The scores of an evaluation. All but `outcomes` is in `results.json`, under these names.
+
+    Args:
+        rows: One score each, with its interval and coverage.
+        comparisons: The paired tests.
+        seeds: The spread of scores over models that differ only in their seed.
+        models: Each model's settings, corpus and checksum.
+        benchmarks: Each benchmark's description and checksums.
+        versions: Of Python and the main libraries.
+        outcomes: The scores item by item.
+    """
 
     rows: list[Record]
     comparisons: list[Record] = field(default_factory=list)
@@ -58,13 +71,14 @@ class Results:
     outcomes: dict[Key, Outcome] = field(default_factory=dict)  # item by item
 
     def to_json(self) -> str:
+        """The text of `results.json`."""
         parts = {name: part for name, part in vars(self).items() if name != "outcomes"}
         content = json_ready({"format": FORMAT} | parts)
         return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
     @classmethod
     def load(cls, path: str | Path) -> "Results":
-        """From a `results.json`."""
+        """From `path`, a `results.json`."""
         try:
             content = json.loads(Path(path).read_bytes())
             if content.pop("format") != FORMAT:
@@ -76,7 +90,7 @@ class Results:
     def value(
         self, model: str, benchmark: str, metric: str | None = None, method: str = DEFAULT
     ) -> float | None:
-        """One score. Without `metric`, the benchmark's first, which is its main one."""
+        """The score of `model` on `benchmark` by `method`. `metric` defaults to the main one."""
         for line, rows in self.lines().items():
             if line == (benchmark, method, metric or line.metric) and model in rows:
                 return rows[model]["value"]
@@ -84,6 +98,7 @@ class Results:
 
     @property
     def model_names(self) -> list[str]:
+        """The models, in the order in which they were given."""
         return list(dict.fromkeys([*self.models, *(row["model"] for row in self.rows)]))
 
     def lines(self) -> dict[Line, dict[str, Record]]:
@@ -110,14 +125,16 @@ class Results:
         }
 
     def table(self, intervals: bool = True) -> Grid:
-        """The models side by side."""
+        """The models side by side, with or without `intervals`."""
         names = self.model_names
         body: list[list[Cell]] = []
         for line, rows in self.main_lines().items():
             scores = [score_of(rows.get(name), best_value(rows)) for name in names]
             scores = scores if intervals else [s._replace(low=None, high=None) for s in scores]
             body.append([*line, *scores, coverage(list(rows.values()))])
-        caption = "Scores with 95% bootstrap intervals." if intervals else ""
+        caption = "Scores with 95% bootstrap intervals." if intervals else "Scores."
+        if any(row.get("too_few") for row in self.rows):
+            caption += f" A correlation of under {MIN_ITEMS} items is not shown."
         return Grid([*Line._fields, *names, "covered"], body, caption)
 
     def missing_words(self) -> dict[str, list[str]]:
@@ -129,6 +146,13 @@ class Results:
 
     def __repr__(self) -> str:
         lines = [to_text(self.table(len(self.model_names) <= _MODELS_WITH_INTERVALS))]
+        for line, rows in self.headlines().items():
+            lines += [
+                f"{model} covers {row['covered']} item(s) of {line.benchmark}: too few to rely on "
+                f"a correlation, which comes to {number(row['value'])}."
+                for model, row in rows.items()
+                if row.get("too_few") and row["value"] is not None
+            ]
         for model, words in self.missing_words().items():
             more = len(words) - _MISSING_SHOWN
             listed = ", ".join(map(repr, words[:_MISSING_SHOWN]))
@@ -136,20 +160,26 @@ class Results:
         return "\n".join(lines)
 
 
+def shown_value(row: Record | None) -> float | None:
+    """The value of `row` for a table or a plot: None for a correlation of under 10 items."""
+    return None if row is None or row.get("too_few") else row["value"]
+
+
 def best_value(rows: dict[str, Record]) -> float | None:
-    """The highest score of a line; None unless the models differ."""
-    values = {row["value"] for row in rows.values() if row["value"] is not None}
+    """The highest score of one line's `rows`; None unless the models differ."""
+    values = {value for row in rows.values() if (value := shown_value(row)) is not None}
     return max(values) if len(values) > 1 else None
 
 
 def score_of(row: Record | None, best: float | None = None) -> Score:
-    if row is None or row["value"] is None:
+    """`row` as a table's cell, marked if its value is `best`."""
+    if row is None or (value := shown_value(row)) is None:
         return Score(None)
-    return Score(row["value"], row["low"], row["high"], row["value"] == best)
+    return Score(value, row["low"], row["high"], value == best)
 
 
 def coverage(rows: list[Record]) -> str:
-    """Such as `3/5`, or `880-999/999` where the models differ."""
+    """The items that `rows` cover, such as `3/5`, or `880-999/999` where they differ."""
     counts = sorted({row["covered"] for row in rows})
     span = f"{counts[0]}-{counts[-1]}" if len(counts) > 1 else counts[0]
     return f"{span}/{max(row['total'] for row in rows)}"

@@ -11,10 +11,10 @@ from eval.metrics import measure
 from eval.outcome import Outcome
 
 RESAMPLES = 1000
-MIN_ITEMS = 8  # resampling fewer says nothing
+MIN_ITEMS = 10  # a correlation of fewer says nothing, and nor does resampling them
 _UPPER_TAIL = 0.975
 _BLOCK_CELLS = 200_000  # resamples are taken in blocks that stay in the processor's cache
-_SIGNED_METRICS = ("spearman", "dev-score")
+_CORRELATIONS = ("spearman", "dev-score")
 
 
 class Estimate(NamedTuple):
@@ -35,11 +35,16 @@ class Difference(NamedTuple):
 
 
 class Resampled(NamedTuple):
-    """A metric on some items, and on each bootstrap sample of them."""
+    """A metric's `value` on so many `items`, and its `draws`, with axes (bootstrap sample,)."""
 
     value: float
     draws: np.ndarray
     items: int
+
+
+def is_correlation(metric: str) -> bool:
+    """Whether `metric` is a correlation, or made of one, and so runs from -1 to 1."""
+    return metric.startswith(_CORRELATIONS)
 
 
 @lru_cache(maxsize=32)
@@ -50,7 +55,7 @@ def _draw_counts(items: int, resamples: int, block: int) -> np.ndarray:
 
 
 def resample(outcome: Outcome, chosen: np.ndarray | None = None) -> Resampled:
-    """Bootstrap the `chosen` items (a mask; by default, all that are covered).
+    """Bootstrap `outcome` on the `chosen` items: a mask, by default of all that are covered.
 
     The samples depend only on the mask, so two outcomes under one mask are paired.
     """
@@ -68,13 +73,16 @@ def resample(outcome: Outcome, chosen: np.ndarray | None = None) -> Resampled:
 
 
 def interval(sample: Resampled, metric: str) -> Estimate:
-    """The expanded percentile interval (Hesterberg 2015), which allows for small samples."""
+    """The expanded percentile interval (Hesterberg 2015) of a `sample` of the metric `metric`.
+
+    It allows for small samples. Under MIN_ITEMS, it is the metric's whole range.
+    """
     value, draws, items = sample
     draws = draws[np.isfinite(draws)]
     if np.isnan(value):
         return Estimate(np.nan, np.nan, np.nan)
     if items < MIN_ITEMS:
-        low, high = (-1.0 if metric.startswith(_SIGNED_METRICS) else 0.0), 1.0
+        low, high = (-1.0 if is_correlation(metric) else 0.0), 1.0
     else:
         upper = ndtr(np.sqrt(items / (items - 1)) * stdtrit(items - 1, _UPPER_TAIL))
         low, high = np.quantile(draws, [1 - upper, upper]).tolist()
@@ -82,11 +90,12 @@ def interval(sample: Resampled, metric: str) -> Estimate:
 
 
 def estimate(outcome: Outcome, chosen: np.ndarray | None = None) -> Estimate:
+    """The metric of `outcome` with its interval, on the `chosen` items as in `resample`."""
     return interval(resample(outcome, chosen), outcome.metric)
 
 
 def shared_items(outcomes: Sequence[Outcome]) -> np.ndarray:
-    """The mask of the items that every outcome covers."""
+    """The mask of the items that all the `outcomes` cover. Axes: (item,)."""
     return np.logical_and.reduce([outcome.covered for outcome in outcomes])
 
 
@@ -99,7 +108,7 @@ def _mean_of(runs: Sequence[Resampled]) -> tuple[float, np.ndarray, tuple[float,
 
 
 def difference(first: Sequence[Resampled], second: Sequence[Resampled]) -> Difference:
-    """First less second, each one run or several seeds, all resampled under one mask.
+    """`first` less `second`, each one run or several seeds, all resampled under one mask.
 
     The variance is that of the paired bootstrap over items plus that between seeds, with
     Welch-Satterthwaite degrees of freedom.
@@ -120,13 +129,13 @@ def difference(first: Sequence[Resampled], second: Sequence[Resampled]) -> Diffe
 
 
 def compare(first: Sequence[Outcome], second: Sequence[Outcome]) -> Difference:
-    """The paired test of two systems (an outcome a seed) on the items that all of them cover."""
+    """The paired test of `first` and `second`, each an outcome a seed, on their shared items."""
     shared = shared_items([*first, *second])
     return difference([resample(o, shared) for o in first], [resample(o, shared) for o in second])
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """P-values adjusted for making all of these tests at once (Holm 1979)."""
+    """`p_values` adjusted for making all of these tests at once (Holm 1979)."""
     p = np.asarray(p_values, dtype=np.float64)
     order = np.argsort(p)[: np.isfinite(p).sum()]
     adjusted = np.full(len(p), np.nan)
@@ -135,7 +144,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def spread(values: Sequence[float]) -> dict[str, float]:
-    """How a score varies over seeds."""
+    """The number, mean, standard deviation and range of `values`, one score for each seed."""
     return {
         "seeds": len(values),
         "mean": float(np.mean(values)),

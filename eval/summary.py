@@ -4,18 +4,36 @@ from collections.abc import Mapping
 from itertools import combinations
 
 from eval.outcome import DEFAULT, Outcome
-from eval.results import Key, Line, Record, json_ready
-from eval.statistics import Resampled, difference, holm, interval, resample, shared_items, spread
+from eval.results import Key, Line, Record, json_ready, shown_value
+from eval.statistics import (
+    MIN_ITEMS,
+    Resampled,
+    difference,
+    holm,
+    interval,
+    is_correlation,
+    resample,
+    shared_items,
+    spread,
+)
 from funcsem.storage import fingerprint
+
+
+def _too_few(metric: str, items: int) -> Record:
+    return {"too_few": True} if 0 < items < MIN_ITEMS and is_correlation(metric) else {}
+
+
+def _estimate(sample: Resampled, metric: str) -> Record:
+    return interval(sample, metric)._asdict() | _too_few(metric, sample.items)
 
 
 def _row(key: Key, outcome: Outcome, own: Resampled, shared: Resampled) -> Record:
     return {
         **key._asdict(),
-        **interval(own, key.metric)._asdict(),
+        **_estimate(own, key.metric),
         "covered": own.items,
         "total": len(outcome.items),
-        "shared": interval(shared, key.metric)._asdict() | {"items": shared.items},
+        "shared": _estimate(shared, key.metric) | {"items": shared.items},
         "missing": list(outcome.missing),
         **outcome.notes,
     }
@@ -34,6 +52,7 @@ def _comparisons(samples: Mapping[Key, Resampled]) -> list[Record]:
         first._asdict()
         | {"other_model": second.model, "other_method": second.method}
         | test._asdict()
+        | _too_few(first.metric, samples[first].items)
         | {"p_holm": p_holm, "items": samples[first].items}
         for (first, second, test), p_holm in zip(tested, adjusted, strict=True)
     ]
@@ -59,12 +78,12 @@ def summarise(outcomes: Mapping[Key, Outcome]) -> tuple[list[Record], list[Recor
 
 
 def over_seeds(rows: list[Record], models: Mapping[str, Record]) -> list[Record]:
-    """The spread of each score over models that differ in nothing but their seed."""
+    """The spread of each score in `rows` over the `models` that differ only in their seed."""
     runs: dict[tuple[str, Line], dict[int, Record]] = {}
     for row in rows:
         model = models[row["model"]]
         settings = dict(model.get("settings", {}))
-        if "seed" in settings and row["value"] is not None:
+        if "seed" in settings and shown_value(row) is not None:
             seed = settings.pop("seed")
             recipe = fingerprint([model["preset"], model["corpus"], settings])
             line = Line(row["benchmark"], row["method"], row["metric"])

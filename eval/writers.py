@@ -4,13 +4,13 @@ import csv
 import io
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 
 class Score(NamedTuple):
-    """A cell that holds a value with its interval."""
+    """A cell with a `value`, its interval from `low` to `high`, and whether it is the `best`."""
 
     value: float | None
     low: float | None = None
@@ -24,6 +24,8 @@ class Probability(float):
 
 Cell = str | int | float | Score | None
 
+_LATEX_ROWS = 34
+_LATEX_NUMBER_COLUMNS = 6
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$]")
 _HTML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -37,34 +39,41 @@ _LATEX = str.maketrans(
 
 @dataclass(frozen=True)
 class Grid:
+    """A table: the names of its `columns`, its `rows` of cells, and a `caption`."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
 
     def is_numeric(self, column: int) -> bool:
+        """Whether `column` holds no text."""
         return not any(isinstance(row[column], str) for row in self.rows)
 
 
 def probability(value: float | None) -> Probability | None:
+    """`value` as a cell that holds a p-value."""
     return None if value is None else Probability(value)
 
 
 def is_number(value: float | None) -> bool:
+    """Whether `value` is defined and finite."""
     return value is not None and math.isfinite(value)
 
 
 def number(value: float | None) -> str:
-    """Three decimals, or a dash for what is not defined."""
+    """`value` to three decimals, or a dash for what is not defined."""
     if isinstance(value, Probability) and value < 0.001:
         return "<0.001"
     return f"{value:z.3f}" if is_number(value) else "–"
 
 
 def bounds(score: Score) -> str:
+    """The interval of `score` in brackets, or nothing if it has none."""
     return f"[{number(score.low)}, {number(score.high)}]" if is_number(score.low) else ""
 
 
 def plain(cell: Cell) -> str:
+    """`cell` as one line of text."""
     if isinstance(cell, Score):
         return f"{number(cell.value)} {bounds(cell)}".strip()
     if isinstance(cell, str | int):
@@ -73,7 +82,7 @@ def plain(cell: Cell) -> str:
 
 
 def to_csv(grid: Grid) -> str:
-    """Numbers in full. A column of scores becomes three: the value, `low` and `high`."""
+    """`grid` with numbers in full. A column of scores becomes three: value, `low` and `high`."""
 
     def safe(cell: str | float | None) -> str | float:
         if isinstance(cell, str):
@@ -100,6 +109,8 @@ def to_csv(grid: Grid) -> str:
 
 
 def to_markdown(grid: Grid) -> str:
+    """`grid` as a Markdown table, with the best scores in bold."""
+
     def text(cell: Cell) -> str:
         if isinstance(cell, Score):
             value = f"**{number(cell.value)}**" if cell.best else number(cell.value)
@@ -112,31 +123,67 @@ def to_markdown(grid: Grid) -> str:
     return f"{table}\n{text(grid.caption)}\n" if grid.caption else table
 
 
-def to_latex(grid: Grid) -> str:
-    """A `table` for the booktabs package. An interval is set as a subscript and a superscript."""
+def _latex_cell(cell: Cell) -> str:
+    if isinstance(cell, float):
+        cell = Score(cell)
+    if not isinstance(cell, Score):
+        return plain(cell).translate(_LATEX)
+    if not is_number(cell.value):
+        return "--"
+    value = rf"\mathbf{{{number(cell.value)}}}" if cell.best else number(cell.value)
+    limits = f"_{{{number(cell.low)}}}^{{{number(cell.high)}}}" if is_number(cell.low) else ""
+    return f"${value}{limits}$"
 
-    def text(cell: Cell) -> str:
-        if isinstance(cell, float):
-            cell = Score(cell)
-        if not isinstance(cell, Score):
-            return plain(cell).translate(_LATEX)
-        if not is_number(cell.value):
-            return "--"
-        value = rf"\mathbf{{{number(cell.value)}}}" if cell.best else number(cell.value)
-        limits = f"_{{{number(cell.low)}}}^{{{number(cell.high)}}}" if is_number(cell.low) else ""
-        return f"${value}{limits}$"
 
+def _even_parts(count: int, most: int) -> list[slice]:
+    size = math.ceil(count / math.ceil(count / most)) if count else 1
+    return [slice(start, start + size) for start in range(0, max(count, 1), size)]
+
+
+def _pages(grid: Grid) -> Iterator[Grid]:
+    """Parts that fit a page. Each has every column of text, and some of those of numbers."""
+    numeric = [i for i in range(len(grid.columns)) if grid.is_numeric(i)]
+    for part in _even_parts(len(numeric), _LATEX_NUMBER_COLUMNS):
+        shown = [i for i in range(len(grid.columns)) if i not in numeric or i in numeric[part]]
+        for rows in _even_parts(len(grid.rows), _LATEX_ROWS):
+            cells = [[row[i] for i in shown] for row in grid.rows[rows]]
+            yield Grid([grid.columns[i] for i in shown], cells)
+
+
+def _latex_table(grid: Grid, caption: str, label: str) -> list[str]:
     alignment = "".join("r" if grid.is_numeric(i) else "l" for i in range(len(grid.columns)))
-    header, *body = (" & ".join(map(text, row)) + r" \\" for row in [grid.columns, *grid.rows])
-    lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering\small"]
-    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *body]
-    lines += [r"\bottomrule", r"\end{tabular}"]
-    lines += [rf"\caption{{{text(grid.caption)}}}"] if grid.caption else []
-    return "\n".join([*lines, r"\end{table}", ""])
+    header, *body = (" & ".join(map(_latex_cell, r)) + r" \\" for r in [grid.columns, *grid.rows])
+    return [
+        r"\begin{table}[htbp]",
+        r"\centering\small\setlength{\tabcolsep}{4pt}\renewcommand{\arraystretch}{1.15}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        *(rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}", r"\toprule", header, r"\midrule"),
+        *body,
+        *(r"\bottomrule", r"\end{tabular}}"),
+        rf"\caption{{{_latex_cell(caption)}}}\label{{{label}}}",
+        r"\end{table}",
+    ]
+
+
+def to_latex(grid: Grid, name: str = "table") -> str:
+    """`grid` as `table`s that fit an `article` page, labelled `tab:NAME`, `tab:NAME-2` and so on.
+
+    A long or wide grid is split, and what is still too wide is scaled down. An interval is set as
+    a subscript and a superscript.
+    """
+    label = "tab:" + re.sub(r"[^A-Za-z0-9]+", "-", name)
+    caption, pages = grid.caption or name, list(_pages(grid))
+    lines = [r"% Needs \usepackage{booktabs,graphicx}"]
+    for place, page in enumerate(pages, 1):
+        part = f" ({place} of {len(pages)})" if len(pages) > 1 else ""
+        lines += _latex_table(page, caption + part, f"{label}-{place}" if place > 1 else label)
+        if len(grid.rows) > _LATEX_ROWS:  # LaTeX can hold back only so many floats
+            lines.append(r"\clearpage")
+    return "\n".join([*lines, ""])
 
 
 def to_text(grid: Grid) -> str:
-    """Aligned columns for a terminal, with control characters taken out."""
+    """`grid` in aligned columns for a terminal, with control characters taken out."""
     lines = [
         ["".join(filter(str.isprintable, plain(cell))) for cell in row]
         for row in [grid.columns, *grid.rows]
@@ -151,6 +198,6 @@ def to_text(grid: Grid) -> str:
 
 
 def table_files(name: str, grid: Grid) -> dict[str, str]:
-    """The table in each format, under the file names `NAME.csv`, `NAME.md` and `NAME.tex`."""
-    writers = {"csv": to_csv, "md": to_markdown, "tex": to_latex}
-    return {f"{name}.{suffix}": write(grid) for suffix, write in writers.items()}
+    """`grid` in each format, under the file names `NAME.csv`, `NAME.md` and `NAME.tex`."""
+    latex = to_latex(grid, name.rpartition("/")[2])
+    return {f"{name}.csv": to_csv(grid), f"{name}.md": to_markdown(grid), f"{name}.tex": latex}

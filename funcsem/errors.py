@@ -13,7 +13,7 @@ class UnknownWord(FuncsemError, LookupError):
 
 
 class BadRecord(FuncsemError):
-    """One unusable record. A reader counts it under `reason` and goes on."""
+    """One unusable record. A reader counts it under `reason`, notes the `detail`, and goes on."""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(reason, detail)
@@ -25,7 +25,7 @@ class BadRecord(FuncsemError):
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> FuncsemError:
-    """The error for a misspelt name, with the nearest valid one."""
+    """The error for a `name` that is no `what` (such as "model"), with the nearest `known` one."""
     names = sorted(known)
     nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     cure = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(names)}."

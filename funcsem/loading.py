@@ -9,7 +9,7 @@ from funcsem.storage import Stored
 
 
 def load(path: str | Path) -> Model:
-    """Open a model directory, or a word2vec or GloVe file."""
+    """Open the model at `path`: a model folder, or a word2vec or GloVe file."""
     path = Path(path)
     if path.is_file():
         from funcsem.vector_files import read_vectors

@@ -106,12 +106,16 @@ class Model(ABC):
 
 @runtime_checkable
 class HasVectors(Protocol):
+    """A model with a vector for each word."""
+
     def vectors(self, words: np.ndarray) -> np.ndarray:
         """One dense real row for each of `words`. Axes: (word, dimension)."""
 
 
 @runtime_checkable
 class HasViews(Protocol):
+    """A model with more than one representation of a word."""
+
     def views(self, words: np.ndarray) -> "Mapping[str, np.ndarray | csr_array]":
         """Further representations of `words` beside `vectors`, by name.
 
@@ -121,14 +125,18 @@ class HasViews(Protocol):
 
 @runtime_checkable
 class HasEntailment(Protocol):
+    """A model with a directed score of entailment."""
+
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
-        """How far being `narrow[i]` implies being `broad[i]`."""
+        """How far being `narrow[i]` implies being `broad[i]`. Axes: (pair,)."""
 
 
 @runtime_checkable
 class HasAntonymy(Protocol):
+    """A model with a score of opposition."""
+
     def antonymy(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """How opposed `left[i]` and `right[i]` are."""
+        """How opposed `left[i]` and `right[i]` are. Axes: (pair,)."""
 
 
 @dataclass(frozen=True)
@@ -146,15 +154,22 @@ class Situation:
 
 @runtime_checkable
 class HasTruthInContext(Protocol):
+    """A model that judges a word in the context of a graph."""
+
     def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
-        """For each situation (row), the probability that each word is true of its focus."""
+        """The probability that each of `words` is true of the focus of each of `situations`.
+
+        Axes: (situation, word).
+        """
 
 
 @runtime_checkable
 class HasLinkEvidence(Protocol):
-    def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
-        """For each word (row), how well it fits at the open end of each (label, other word).
+    """A model that judges how well two words fit a link."""
 
-        Labels are those of `funcsem.graphs.relations`. With "ARG1", the word is the head and
-        the other word its dependent; with "ARG1-of", it is the other way round.
+    def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
+        """How well each of `words` fits the open end of each of `links`. Axes: (word, link).
+
+        A link is a label of `funcsem.graphs.relations` and the other word's index. With "ARG1", the
+        word is the head and the other word its dependent; "ARG1-of" is the other way round.
         """

@@ -14,6 +14,8 @@ _BLOCK = 2048
 
 
 class SpaceSettings(Settings):
+    """The post-processing of word vectors. Every model's settings include these."""
+
     centre: bool = Field(default=False, description="Subtract the mean of the unit vectors")
     csls: int = Field(
         default=0, ge=0, description="Neighbours in the hubness correction; 0 for none"
@@ -21,6 +23,7 @@ class SpaceSettings(Settings):
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """`vectors`, with axes (..., dimension), each scaled to length 1. Zeros stay zeros."""
     norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / np.where(norms > 0, norms, 1)
 
@@ -30,6 +33,10 @@ def _commonest(counts: np.ndarray) -> np.ndarray:
 
 
 def centred_rows(units: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """`units` less the mean of those with the highest `counts`, at length 1 again.
+
+    `units` and the result have axes (word, dimension), and `counts` has (word,).
+    """
     return unit_rows(units - units[_commonest(counts)].mean(axis=0))
 
 
@@ -52,13 +59,19 @@ def _hubness(units: np.ndarray, counts: np.ndarray, neighbours: int) -> np.ndarr
 
 @dataclass(frozen=True)
 class Space:
-    """Similarity is the cosine less the mean hubness of the two words (half of CSLS)."""
+    """Word vectors, whose similarity is the cosine less the two words' mean hubness (CSLS / 2).
+
+    Args:
+        units: Vectors of length 1. Axes: (word, dimension).
+        hubness: Each word's mean cosine to its nearest neighbours, or 0. Axes: (word,).
+    """
 
     units: np.ndarray
     hubness: np.ndarray
 
     @classmethod
     def build(cls, vectors: np.ndarray, counts: np.ndarray, settings: SpaceSettings) -> "Space":
+        """From `vectors`, with axes (word, dimension), and the words' `counts`, by `settings`."""
         units = unit_rows(np.asarray(vectors, dtype=np.float32))
         if settings.centre:
             units = centred_rows(units, counts)
@@ -66,9 +79,11 @@ class Space:
 
     @classmethod
     def load(cls, stored: Stored) -> "Space":
+        """The space of the model in `stored`."""
         return cls(stored.array("units"), stored.array("hubness"))
 
     def save(self, draft: Draft) -> None:
+        """Write it into `draft`, a model's folder."""
         draft.save_array("units", self.units)
         draft.save_array("hubness", self.hubness)
 
@@ -83,6 +98,7 @@ class Space:
         )
 
     def matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The similarity of each index in `rows` to each in `columns`. Axes: (row, column)."""
         if 2 * len(columns) > len(self.units):  # cheaper than copying most of the table
             cosines = (self.units[rows] @ self.units.T)[:, columns]
         else:

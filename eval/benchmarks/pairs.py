@@ -16,7 +16,10 @@ Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def look_up(model: Model, words: Iterable[tuple[str, str]], missing: set[str]) -> np.ndarray:
-    """The index of each (word, part of speech). Those that the model lacks join `missing`."""
+    """The index in `model` of each of `words`, a lemma and a part of speech. Axes: (word,).
+
+    Those that the model lacks are UNKNOWN, and join `missing`.
+    """
     words = list(words)
     found = {word: model.vocabulary.find(*word) for word in set(words)}
     missing.update(word for (word, _), index in found.items() if index == UNKNOWN)
@@ -24,12 +27,20 @@ def look_up(model: Model, words: Iterable[tuple[str, str]], missing: set[str]) -
 
 
 def is_asked(method: str, methods: Sequence[str]) -> bool:
+    """Whether `methods` ask for `method`, by name or as one of all."""
     return method in methods or ALL in methods
 
 
 @dataclass
 class Similarity:
-    """Pairs rated for similarity or relatedness. A pair with an unknown word is left out."""
+    """Pairs rated for similarity or relatedness. A pair with an unknown word is left out.
+
+    Args:
+        name: The benchmark's name in the results.
+        pairs: The items.
+        files: Where they came from, for the checksums.
+        description: For the report.
+    """
 
     name: str
     pairs: list[Pair]
@@ -43,6 +54,7 @@ class Similarity:
         return [(DEFAULT, "similarity", model.pair_similarities)]
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        """The outcomes of `model` by each of `methods`. `peers` are all the models compared."""
         missing: set[str] = set()
         left = look_up(model, ((pair.left, pair.left_pos) for pair in self.pairs), missing)
         right = look_up(model, ((pair.right, pair.right_pos) for pair in self.pairs), missing)

@@ -23,7 +23,7 @@ _RELATION_COLUMN = 3
 
 
 def pair_digest(pair: Pair) -> str:
-    """The same for both orders of the words."""
+    """A short hash of `pair`, the same for both orders of its words."""
     words = " ".join(sorted((pair.left.lower(), pair.right.lower())))
     return hashlib.sha256(words.encode()).hexdigest()[:12]
 
@@ -44,6 +44,8 @@ def candidate_pairs() -> tuple[list[Pair], list[Pair]]:
 
 
 class SimilarityDev(Similarity):
+    """The benchmark, called `name`, without the pairs that a test set also has."""
+
     def __init__(self, name: str) -> None:
         held_out = held_out_digests()
         verbs, nouns = (
@@ -58,13 +60,14 @@ class SimilarityDev(Similarity):
         return (spearman(*verbs) + 2 * auc(*nouns) - 1) / 2
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
-        """The figure (`dev-score`), then its two parts."""
-        [whole] = super().score(model, methods, peers)
-        assert whole.gold is not None
-        parts = [
-            replace(
-                whole, metric=m, items=whole.items[s], scores=whole.scores[s], gold=whole.gold[s]
-            )
-            for m, s in (("spearman", self.verbs), ("auc", self.nouns))
-        ]
-        return [replace(whole, metric="dev-score", statistic=self._mean), *parts]
+        """As `Similarity.score`: the figure (`dev-score`) of each method, then its two parts."""
+        outcomes = []
+        for whole in super().score(model, methods, peers):
+            assert whole.gold is not None
+            outcomes.append(replace(whole, metric="dev-score", statistic=self._mean))
+            for metric, part in (("spearman", self.verbs), ("auc", self.nouns)):
+                items, scores, gold = whole.items[part], whole.scores[part], whole.gold[part]
+                outcomes.append(
+                    replace(whole, metric=metric, items=items, scores=scores, gold=gold)
+                )
+        return outcomes

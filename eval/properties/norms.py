@@ -22,7 +22,7 @@ _LAYOUTS = (
 
 @dataclass(frozen=True)
 class Norms:
-    """Concepts and features are sorted, so that the order of a file's rows does not matter."""
+    """Feature norms, with sorted `concepts` and `features`. `values` has those two axes."""
 
     concepts: tuple[str, ...]
     features: tuple[str, ...]

@@ -110,3 +110,14 @@ def test_a_file_of_your_own_never_passes_for_a_published_benchmark(cases, tmp_pa
     (tmp_path / "simlex-nouns.tsv").write_bytes((cases / "18_pairs_oov.tsv").read_bytes())
     results = evaluate(cases / "vectors.txt", tmp_path / "simlex-nouns.tsv")
     assert list(results.benchmarks) == ["simlex-nouns.tsv"]
+
+
+@pytest.mark.parametrize(("pairs", "is_shown"), [(9, False), (10, True)])
+def test_a_correlation_of_under_ten_items_is_in_no_table(make_model, tmp_path, pairs, is_shown):
+    model = make_model([f"w{i}" for i in range(11)])
+    lines = (f"w0,w{i},{model.similarity('w0', f'w{i}')}\n" for i in range(1, pairs + 1))
+    (tmp_path / "pairs.csv").write_text("".join(lines))
+    results = evaluate(model, tmp_path / "pairs.csv")
+    assert results.rows[0]["value"] == pytest.approx(1)
+    assert (results.table().rows[0][3].value is not None) == is_shown
+    assert ("too few" in repr(results)) != is_shown

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 from eval.writers import Grid, Score, probability, to_csv, to_latex, to_markdown, to_text
 
@@ -28,6 +29,14 @@ def test_latex_escapes_everything_that_it_would_read():
     assert r"\textless{}script\textgreater{} & $\mathbf{0.500}_{0.250}^{0.750}$ \\" in latex
     assert r"a\_b\&c & -- \\" in latex
     assert r"{[}x{]}\textbar{}\textbackslash{}input\{y\} 5\%" in latex
+
+
+def test_a_large_latex_table_is_split_with_every_cell_once_and_each_part_labelled():
+    rows = [[f"line{r}", *range(1000 + 10 * r, 1010 + 10 * r)] for r in range(40)]
+    latex = to_latex(Grid(["name", *"abcdefghij"], rows), "my_table")
+    assert re.findall(r"label{(.*?)}", latex) == [f"tab:my-table{n}" for n in ("", -2, -3, -4)]
+    assert sorted(map(int, re.findall(r"\b\d{4}\b", latex))) == list(range(1000, 1400))
+    assert latex.count("line39") == 2
 
 
 def test_markdown_keeps_one_line_a_row():
