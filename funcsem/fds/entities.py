@@ -1,10 +1,11 @@
-"""Entities: binary vectors with exactly C of D units on, and exact inference for one of them.
+"""Entity spaces: what an entity can be, and exact inference for one of them.
 
-Given a field h, an entity has probability proportional to exp(h·x). The constraint is either
-global (any C units) or by blocks (unit u belongs to block u mod C, and one is on in each).
-Arrays have the axes (entity, unit) unless they say otherwise.
+An entity has exactly C of D binary units on. Given a field h, it has probability proportional to
+exp(h·x). The constraint is either global (any C units) or by blocks (unit u belongs to block
+u mod C, and one is on in each).
 """
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,28 +13,127 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from funcsem.fds.arrays import Entities, Fields, Key, NodeValues
+from funcsem.fds.parts import Part
+
 # A unit this far below the best is never on, and the clip keeps every ratio within float32.
 _FIELD_RANGE = 30.0
 
 
 @dataclass(frozen=True)
-class BlockEntities:
+class EntitySpace(Part, ABC):
+    """The entities of D = `dimensions` units, of which C = `cardinality` are on."""
+
     dimensions: int
     cardinality: int
+
+    @property
+    def width(self) -> int:
+        """The numbers that stand for an entity in every array."""
+        return self.dimensions
+
+    @property
+    def mean(self) -> float:
+        """A unit's mean under no field."""
+        return self.cardinality / self.dimensions
+
+    @property
+    def gain(self) -> float:
+        """What makes `gain * (marginals(h) - mean)` equal a small field h that sums to zero."""
+        return self.dimensions / self.cardinality
+
+    @abstractmethod
+    def marginals(self, field: Fields) -> Entities:
+        """The mean entity: P(unit is on)."""
+
+    @abstractmethod
+    def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
+        """An exact sample, or the mean of `count` of them."""
+
+    def effective(self, weights: Fields) -> Fields:
+        """Without the part of each row that every entity meets alike, which acts as a bias."""
+        return weights
+
+    def to_units(self, entities: Entities) -> Array:
+        """The same entities as all D units: (node, dimensions)."""
+        return entities
+
+    def from_units(self, units: Array) -> Entities:
+        """The inverse of `to_units`."""
+        return units
+
+
+class PairedEntities(EntitySpace):
+    """Blocks of two. The second unit of a block is on when the first is off, so arrays omit it."""
+
+    @property
+    def width(self) -> int:
+        return self.cardinality
+
+    @property
+    def gain(self) -> float:
+        return 4.0
+
+    def marginals(self, field: Fields) -> Entities:
+        return (jnp.tanh(field / 2) + 1) / 2
+
+    def log_partition(self, field: Fields) -> NodeValues:
+        """log Σ_x exp(h·x)."""
+        return jax.nn.softplus(field).sum(axis=1)
+
+    def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
+        position = jax.random.uniform(key, field.shape) + count * self.marginals(field)
+        return jnp.minimum(jnp.floor(position), count) / count
+
+    def to_units(self, entities: Entities) -> Array:
+        return jnp.concatenate([entities, 1 - entities], axis=-1)
+
+    def from_units(self, units: Array) -> Entities:
+        return units[..., : self.cardinality]
+
+
+class GaussianEntities(EntitySpace):
+    """Real units of variance 1, as many as blocks of two would leave free. It is not binary."""
+
+    @property
+    def width(self) -> int:
+        return self.cardinality
+
+    @property
+    def mean(self) -> float:
+        return 0.0
+
+    @property
+    def gain(self) -> float:
+        return 1.0
+
+    def marginals(self, field: Fields) -> Entities:
+        return field
+
+    def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
+        return field + jax.random.normal(key, field.shape) / count**0.5
+
+
+class BlockEntities(EntitySpace):
+    """One unit on in each of C blocks."""
+
+    def effective(self, weights: Fields) -> Fields:
+        blocks = self._blocked(weights)
+        return (blocks - blocks.mean(axis=1, keepdims=True)).reshape(weights.shape)
 
     def _blocked(self, units: Array) -> Array:
         # Blocks are the last axis, so that sums within a block run across vector lanes.
         return units.reshape(len(units), self.dimensions // self.cardinality, self.cardinality)
 
-    def marginals(self, field: Array) -> Array:
+    def marginals(self, field: Fields) -> Entities:
         """P(unit is on)."""
         return jax.nn.softmax(self._blocked(field), axis=1).reshape(field.shape)
 
-    def log_partition(self, field: Array) -> Array:
+    def log_partition(self, field: Fields) -> NodeValues:
         """log Σ_x exp(h·x)."""
         return jax.nn.logsumexp(self._blocked(field), axis=1).sum(axis=1)
 
-    def sample(self, key: Array, field: Array, count: int = 1) -> Array:
+    def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
         """An exact sample as zeros and ones, or the mean of `count` evenly spaced ones."""
         chances = jnp.unstack(self._blocked(self.marginals(field)), axis=1)
         position = jax.random.uniform(key, chances[0].shape)
@@ -55,10 +155,11 @@ class BlockEntities:
         return choice * self.cardinality + place
 
 
-@dataclass(frozen=True)
-class GlobalEntities:
-    dimensions: int
-    cardinality: int
+class GlobalEntities(EntitySpace):
+    """Any C units on."""
+
+    def effective(self, weights: Fields) -> Fields:
+        return weights - weights.mean(axis=1, keepdims=True)
 
     def _forward(self, field: Array) -> tuple[Array, Array]:
         """The last ratios, and P(unit i is on | k + 1 of units 0..i are on) as (i, k, entity).
@@ -77,7 +178,7 @@ class GlobalEntities:
 
         return lax.scan(add_unit, jnp.zeros((self.cardinality, len(field))), weights)
 
-    def marginals(self, field: Array) -> Array:
+    def marginals(self, field: Fields) -> Entities:
         """P(unit is on), by a backward pass over the distribution of the count still needed."""
 
         def remove_unit(needed: Array, on: Array) -> tuple[Array, Array]:
@@ -88,12 +189,12 @@ class GlobalEntities:
         start = jnp.zeros((self.cardinality, len(field))).at[-1].set(1)
         return lax.scan(remove_unit, start, self._forward(field)[1], reverse=True)[1].T
 
-    def log_partition(self, field: Array) -> Array:
+    def log_partition(self, field: Fields) -> NodeValues:
         """log Σ_x exp(h·x)."""
         ratios = self._forward(field)[0]
         return jnp.log(ratios).sum(axis=0) + self.cardinality * field.max(axis=1)
 
-    def sample(self, key: Array, field: Array, count: int = 1) -> Array:
+    def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
         """An exact sample as zeros and ones, or the mean of `count` of them."""
         entity = jnp.arange(len(field))
 
@@ -118,11 +219,10 @@ class GlobalEntities:
         return (uniform * self.dimensions).astype(jnp.int32)
 
 
-Entities = BlockEntities | GlobalEntities
-
-
-def entity_space(constraint: str, dimensions: int, cardinality: int) -> Entities:
-    return (BlockEntities if constraint == "block" else GlobalEntities)(dimensions, cardinality)
+def block_entities(dimensions: int, cardinality: int) -> EntitySpace:
+    """One unit on in each block, in the form that takes the least work."""
+    paired = dimensions == 2 * cardinality
+    return (PairedEntities if paired else BlockEntities)(dimensions, cardinality)
 
 
 def dense(active: Array, dimensions: int) -> Array:

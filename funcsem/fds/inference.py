@@ -1,129 +1,152 @@
-"""Questions about truth, answered by mean-field inference in a trained model."""
+"""Asking a trained model about small graphs, through the network that it was trained with."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import jax
+import jax.numpy as jnp
 import numpy as np
+from jax import Array
 from scipy.special import expit, log_expit
 
-from funcsem.fds.entities import Entities, entity_space
-from funcsem.fds.parameters import Array, Parameters
-from funcsem.fds.semantics import all_logits, features, own_logits
-from funcsem.fds.situations import centred
-from funcsem.graphs.encoding import OTHER_LABEL
+from funcsem.errors import FuncsemError
+from funcsem.fds.arrays import Entities, Fields, NodeValues, Words
+from funcsem.fds.messages import Graphs
+from funcsem.fds.module import Fds
+from funcsem.fds.packing import Layout, pack
+from funcsem.fds.semantics import log_normaliser
+from funcsem.graphs.encoding import OTHER_LABEL, WordGraphs
 from funcsem.model import Situation
 from funcsem.vocabulary import UNKNOWN
 
+MAX_NODES = 1024
 # Where a word's kinds stand: "a sparrow is a ?" and "? such as sparrows".
 _KIND_LINKS = ((1, "be", 0), (0, "such+as", 1))
-# Little of an object reaches the subject through its verb, so a word in context also hears from
-# words further off, through the mean of all links, with this weight. It was chosen on relpron-dev.
-_INDIRECT = 3.0
-_COMMON_WORDS = 4096
-_BLOCK = 32
+# Questions go in blocks of this many nodes or entities, so that there is little to compile.
+_BLOCK = 256
 
-_Links = tuple[tuple[int, str, int], ...]
+
+class _Packed(NamedTuple):
+    graphs: Graphs
+    starts: np.ndarray  # (situation,): the place of each one's first node
+
+
+def _power_of_two(number: int, least: int) -> int:
+    return max(1 << (int(number) - 1).bit_length(), least)
 
 
 class Inference:
-    def __init__(
-        self,
-        parameters: Parameters,
-        frequencies: np.ndarray,
-        *,
-        constraint: str,
-        dimensions: int,
-        cardinality: int,
-        sharpness: float,
-        labels: list[str],
-    ) -> None:
-        self.table, self.shared = parameters
-        self.frequencies = frequencies.astype(np.float32)
-        self.space = entity_space(constraint, dimensions, cardinality)
-        self.sharpness = sharpness
-        self.matrices = dict(zip(labels, self.shared.links, strict=True))
-        mean = np.mean(self.shared.links, axis=0)
-        self._any_link = (mean + mean.T) / 2
+    """A trained `model` with its f_c as `frequencies` (word,), and its links' `labels`.
 
-    def _matrix(self, label: str) -> np.ndarray:
-        """A label that training never saw says nothing, unless rare labels shared a matrix."""
-        fallback = self.matrices.get(OTHER_LABEL, np.zeros_like(self.shared.links[0]))
-        return self.matrices.get(label, fallback)
+    Words are indices here, and entities have axes (entity, unit) of the space's `width`.
+    """
 
-    def _word_field(self, words: np.ndarray) -> np.ndarray:
-        field = self.sharpness * self.table.weights[words, : self.space.dimensions]
-        return field * (words != UNKNOWN)[:, None]
+    def __init__(self, model: Fds, frequencies: np.ndarray, labels: Sequence[str]) -> None:
+        self.model, self.frequencies = model, frequencies.astype(np.float32)
+        self._labels = {label: number for number, label in enumerate(labels)}
 
-    def _means(self, fields: np.ndarray) -> np.ndarray:
-        """Mean entities, in blocks of one size, so that there is one thing to compile."""
-        padded = np.pad(fields, ((0, -len(fields) % _BLOCK), (0, 0)))
-        blocks = padded.reshape(-1, _BLOCK, self.space.dimensions)
-        means = np.array([_marginals(self.space, block) for block in blocks], np.float32)
-        return means.reshape(padded.shape)[: len(fields)]
+    def _blocks(self, situations: Sequence[Situation]) -> Iterator[_Packed]:
+        longest = max((len(situation.words) for situation in situations), default=1)
+        if longest > MAX_NODES:
+            raise FuncsemError(f"A graph has {longest:,} words, and the limit is {MAX_NODES:,}.")
+        passage = _power_of_two(longest, 4)
+        nodes = max(_BLOCK, passage)
+        for first in range(0, len(situations), nodes // passage):
+            yield self._pack(situations[first : first + nodes // passage], nodes, passage)
 
-    def _sent(self, fields: np.ndarray) -> np.ndarray:
-        return centred(self.space, self._means(fields))
+    def _pack(self, situations: Sequence[Situation], nodes: int, passage: int) -> _Packed:
+        """One situation to a passage. A label that training never saw counts as a rare one."""
+        lengths = np.array([len(situation.words) for situation in situations])
+        firsts, rare = np.cumsum(lengths) - lengths, self._labels.get(OTHER_LABEL)
+        links = [
+            (first + head, number, first + dependent)
+            for situation, first in zip(situations, firsts, strict=True)
+            for head, label, dependent in situation.links
+            if (number := self._labels.get(label, rare)) is not None
+        ]
+        head, label, dependent = np.array(links, int).reshape(-1, 3).T
+        word = np.concatenate([situation.words for situation in situations])
+        graph = np.repeat(np.arange(len(situations)), lengths)
+        graphs = WordGraphs(word, np.zeros(len(word), bool), graph, head, label, dependent, graph)
+        room = _power_of_two(np.bincount(label).max(initial=1), nodes // 4)
+        layout = Layout(nodes, passage, (room,) * len(self._labels))
+        places = graph * passage + np.arange(len(word)) - firsts[graph]
+        packed = jax.tree.map(lambda stacked: stacked[0], pack(graphs, places, layout, 1))
+        return _Packed(packed, np.arange(len(situations)) * passage)
 
-    def _seen(self, fields: np.ndarray) -> np.ndarray:
-        """What the semantic functions see of the mean entity under each field."""
-        return np.asarray(features(self.shared, self._means(fields + self.shared.unit_bias)))
+    def focus_fields(self, situations: Sequence[Situation], *, given: bool = True) -> np.ndarray:
+        """(situation, unit): the field on each focus. Unless `given`, its own word is hidden."""
+        fields, foci = [np.zeros((0, self.model.space.width), np.float32)], iter(situations)
+        for graphs, starts in self._blocks(situations):
+            places = starts + [next(foci).focus for _ in starts]
+            graphs = graphs.replace(given=graphs.present & given)
+            fields.append(np.asarray(_fields(self.model, graphs))[places])
+        return np.concatenate(fields)
 
-    def _field(self, words: np.ndarray, links: _Links, node: int) -> np.ndarray:
-        """The field on `node` from its word and, recursively, from everything beyond it."""
-        field = self._word_field(words[:, node])
-        for place, (head, label, dependent) in enumerate(links):
-            if node in (head, dependent):
-                beyond = links[:place] + links[place + 1 :]
-                sent = self._sent(self._field(words, beyond, head + dependent - node))
-                matrix = self._matrix(label)
-                field += sent @ (matrix if node == dependent else matrix.T)
-        return field
+    def node_fields(self, situation: Situation) -> np.ndarray:
+        """(node, unit): the field on every node, each with its own word hidden."""
+        [(graphs, _)] = self._blocks([situation])
+        return np.asarray(_fields(self.model, graphs))[: len(situation.words)]
 
-    def _focus_field(self, words: np.ndarray, links: _Links, focus: int) -> np.ndarray:
-        field = self._field(words, links, focus)
-        pairs = [{head, dependent} for head, _, dependent in links]
-        for node in set().union(*pairs) - {focus}:
-            if {node, focus} not in pairs:
-                sent = self._sent(self._word_field(words[:, node]))
-                both_known = (words[:, [node, focus]] != UNKNOWN).all(axis=1, keepdims=True)
-                field += _INDIRECT * both_known * (sent @ self._any_link)
-        return field
+    def _in_blocks(self, function: jax.stages.Wrapped, *arrays: np.ndarray) -> np.ndarray:
+        """`function(model, frequencies, *arrays)`, on runs of rows that are padded to one size."""
+        results = []
+        for first in range(0, max(len(arrays[0]), 1), _BLOCK):
+            runs = [array[first : first + _BLOCK] for array in arrays]
+            padding = (0, _BLOCK - len(runs[0]))
+            padded = (np.pad(run, (padding, *[(0, 0)] * (run.ndim - 1))) for run in runs)
+            result = function(self.model, self.frequencies, *padded)
+            results.append(np.asarray(result)[: len(runs[0])])
+        return np.concatenate(results)
 
-    def _seen_in(self, situations: Sequence[Situation]) -> np.ndarray:
-        by_shape = defaultdict(list)
-        for row, situation in enumerate(situations):
-            by_shape[len(situation.words), situation.links, situation.focus].append(row)
-        fields = np.empty((len(situations), self.space.dimensions), np.float32)
-        for (_, links, focus), rows in by_shape.items():
-            words = np.array([situations[row].words for row in rows])
-            fields[rows] = self._focus_field(words, links, focus)
-        return self._seen(fields)
+    def means(self, fields: np.ndarray) -> np.ndarray:
+        """The mean entity under each field."""
+        return self._in_blocks(_means, fields)
 
-    def _seen_of_kinds(self, words: np.ndarray) -> np.ndarray:
-        """The entity in the slot of each word's kinds, or its own if no link has such a slot."""
-        slots = np.stack([np.full_like(words, UNKNOWN), words], axis=1)
-        fields = [self._field(slots, (k,), 0) for k in _KIND_LINKS if k[1] in self.matrices]
-        return self._seen(np.mean(fields or [self._word_field(words)], axis=0))
+    def mean_entities(self, situations: Sequence[Situation]) -> np.ndarray:
+        """The mean entity of each situation's focus."""
+        return self.means(self.focus_fields(situations))
 
-    def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
-        return _probability(all_logits(self.table.rows(words), self._seen_in(situations)))
+    def logits(self, entities: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """(entity, word): the logit of t_c(x), in float64 so that sure truths stay in order."""
+        return np.asarray(_logits(self.model, np.asarray(words), entities), np.float64)
 
-    def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
-        distinct, places = np.unique(narrow, return_inverse=True)
-        seen = self._seen_of_kinds(distinct)[places]
-        return np.where(narrow == broad, 1, _probability(own_logits(self.table.rows(broad), seen)))
+    def own_logits(self, entities: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """(entity,): the logit of t_c(x) for word i and entity i."""
+        return self._in_blocks(_own_logits, words, entities).astype(np.float64)
+
+    def log_normalisers(self, entities: np.ndarray) -> np.ndarray:
+        """(entity,): log Z(x), over the whole vocabulary."""
+        return self._in_blocks(_log_normalisers, entities)
+
+    def log_choices_of(self, entities: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """(entity, word): log P(word | entity)."""
+        truth = log_expit(self.logits(entities, words))
+        return truth + np.log(self.frequencies[words]) - self.log_normalisers(entities)[:, None]
 
     def log_choices(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
-        """log P(word | the focus's mean entity), with Z(x) over the commonest words."""
-        seen, common = self._seen_in(situations), slice(_COMMON_WORDS)
-        normaliser = expit(all_logits(self.table.rows(common), seen)) @ self.frequencies[common]
-        truth = log_expit(all_logits(self.table.rows(words), seen))
-        return truth + np.log(self.frequencies[words]) - np.log(normaliser)[:, None]
+        """(situation, word): log P(word | the focus's mean entity)."""
+        return self.log_choices_of(self.mean_entities(situations), words)
+
+    def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
+        """(situation, word): t_c of the focus's mean entity."""
+        return expit(self.logits(self.mean_entities(situations), words))
+
+    def kind_entities(self, words: np.ndarray) -> np.ndarray:
+        """The entity in the slot of each word's kinds, or its own if no link has such a slot."""
+        links = tuple(link for link in _KIND_LINKS if link[1] in self._labels)
+        if not links:
+            return self.mean_entities([Situation((word,), (), 0) for word in words.tolist()])
+        return self.mean_entities([Situation((UNKNOWN, word), links, 0) for word in words.tolist()])
+
+    def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
+        """(pair,): t of `broad[i]`, in the slot of the kinds of `narrow[i]`."""
+        distinct, places = np.unique(narrow, return_inverse=True)
+        logits = self.own_logits(self.kind_entities(distinct)[places], broad)
+        return np.where(narrow == broad, 1, expit(logits))
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
-        """How much likelier each word is beside the other word than beside an empty slot."""
+        """(word, link): how much likelier the word is beside the other than beside an empty slot."""
 
         def situation(label: str, other: int) -> Situation:
             role = label.removesuffix("-of")
@@ -135,12 +158,78 @@ class Inference:
         empty = self.log_choices([situation(label, UNKNOWN) for label in labels.tolist()], words)
         return (filled - empty[places]).T
 
+    def log_likelihoods(self, situation: Situation) -> np.ndarray:
+        """(node,): log P(word | the rest of the graph), or 0 for an empty slot."""
+        words, entities = np.array(situation.words), self.means(self.node_fields(situation))
+        known = words.clip(0)
+        truth = log_expit(self.own_logits(entities, known))
+        scores = truth + np.log(self.frequencies[known]) - self.log_normalisers(entities)
+        return np.where(words == UNKNOWN, 0, scores)
 
-@partial(jax.jit, static_argnames="space")
-def _marginals(space: Entities, fields: Array) -> Array:
-    return space.marginals(fields)
+    def sample_entities(self, situation: Situation, count: int, seed: int) -> np.ndarray:
+        """Entities of the focus, from its context's distribution tilted by its own word's truth."""
+        field, word = self.node_fields(situation)[situation.focus], situation.words[situation.focus]
+        if word != UNKNOWN:
+            field = field + self.model.word_fields(jnp.array([word]))[0]
+        return np.asarray(
+            self.model.space.sample(jax.random.key(seed), jnp.tile(field, (count, 1)))
+        )
+
+    def sample_situations(self, shape: Situation, count: int, sweeps: int, seed: int) -> np.ndarray:
+        """(situation, node, unit): entities from the RBM alone, for the links of `shape`."""
+        size, colours, drawn = len(shape.words), _colours(shape), []
+        for number, (graphs, starts) in enumerate(self._blocks([shape] * count)):
+            places = starts[:, None] + np.arange(size)
+            moved = np.zeros((len(colours), len(graphs.word)), bool)
+            moved[:, places] = colours[:, None]
+            key = jax.random.fold_in(jax.random.key(seed), number)
+            drawn.append(np.asarray(_sample(self.model, key, graphs, moved, sweeps))[places])
+        return np.concatenate(drawn)
+
+    def sample_words(self, entities: np.ndarray, among: np.ndarray, seed: int) -> np.ndarray:
+        """(entity,): a word for each entity, drawn by P(c | x) from the words `among`."""
+        random, drawn = np.random.default_rng(seed), []
+        for run in np.split(entities, range(_BLOCK, len(entities), _BLOCK)):
+            scores = log_expit(self.logits(run, among)) + np.log(self.frequencies[among])
+            drawn.append(among[(scores + random.gumbel(size=scores.shape)).argmax(axis=1)])
+        return np.concatenate(drawn)
 
 
-def _probability(logits: np.ndarray) -> np.ndarray:
-    # In float64, so that near-certain truths stay in order.
-    return expit(logits.astype(np.float64))
+def _colours(situation: Situation) -> np.ndarray:
+    """(colour, node): a greedy split of the nodes into sets that have no link within them."""
+    colour: list[int] = []
+    for node in range(len(situation.words)):
+        others = (h + d - node for h, _, d in situation.links if node in (h, d))
+        taken = {colour[other] for other in others if other < node}
+        colour.append(min(set(range(len(taken) + 1)) - taken))
+    return np.arange(max(colour) + 1)[:, None] == colour
+
+
+@jax.jit
+def _fields(model: Fds, graphs: Graphs) -> Fields:
+    return model.fields(graphs)
+
+
+@jax.jit
+def _means(model: Fds, _: Array, fields: Fields) -> Entities:
+    return model.space.marginals(fields)
+
+
+@jax.jit
+def _logits(model: Fds, words: Words, entities: Entities) -> Array:
+    return model.semantics(words[None], entities)
+
+
+@jax.jit
+def _own_logits(model: Fds, _: Array, words: Words, entities: Entities) -> NodeValues:
+    return model.semantics.own(words, entities)
+
+
+@jax.jit
+def _log_normalisers(model: Fds, frequencies: Array, entities: Entities) -> NodeValues:
+    return log_normaliser(model.semantics, frequencies, entities)
+
+
+@jax.jit(static_argnames="sweeps")
+def _sample(model: Fds, key: Array, graphs: Graphs, colours: Array, sweeps: int) -> Entities:
+    return model.situation.sample(key, graphs, colours, sweeps)

@@ -1,42 +1,62 @@
-"""A trained FDS model. Similarity needs only NumPy; questions about truth load JAX."""
+"""A trained FDS model, asked in words. Its similarities need no JAX; its other answers load it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from funcsem.fds.parameters import Parameters, Predicates, Shared
+from funcsem.arguments import takes_words
+from funcsem.errors import FuncsemError
 from funcsem.model import Situation
-from funcsem.space import Space, SpaceSettings
+from funcsem.space import Space
 from funcsem.storage import Draft, Stored
 from funcsem.vectors import VectorModel
-from funcsem.vocabulary import Vocabulary
+from funcsem.vocabulary import UNKNOWN, Vocabulary, Words
 
 if TYPE_CHECKING:
     from funcsem.fds.inference import Inference
+    from funcsem.fds.module import Fds
 
-_SHAPE = ("constraint", "dimensions", "cardinality", "sharpness")
+Parameters = Mapping[str, np.ndarray]
+# A word, a clause such as "cat chase mouse" or "animal that chases mice", or a `Situation`.
+Context = str | Situation
+
+SUBJECT_VERB_OBJECT = ((1, "ARG1", 0), (1, "ARG2", 2))
+# Format 1 had one design, so it named no parts and listed no parameters.
+FORMAT_1_PARTS = {
+    "situation": "rbm",
+    "semantics": "logistic",
+    "network": "tied",
+    "standardise": False,
+    "link_centring": 0.75,
+}
+_FORMAT_1_PARAMETERS = ("weights", "bias", "hidden", "links", "unit_bias")
+_MAX_SAMPLES = 1_000_000
 
 
-def choice_frequencies(vocabulary: Vocabulary) -> np.ndarray:
-    """f_c, which is proportional to the count to the power 0.75."""
-    weights = vocabulary.counts**0.75
+def choice_frequencies(counts: np.ndarray) -> np.ndarray:
+    """f_c, which is proportional to the count to the power 0.75. Axes: (word,)."""
+    weights = counts**0.75
     return weights / weights.sum()
 
 
-def effective_weights(weights: np.ndarray, settings: Mapping[str, Any]) -> np.ndarray:
-    """Without the part of w that every entity meets alike, which acts as a bias."""
-    size = settings["dimensions"]
-    groups = settings["cardinality"] if settings["constraint"] == "block" else 1
-    weights = np.array(weights)
-    units = weights[:, :size].reshape(len(weights), -1, groups)
-    weights[:, :size] = (units - units.mean(axis=1, keepdims=True)).reshape(len(weights), size)
-    return weights
+class SampledSituation(NamedTuple):
+    """Entities drawn from the RBM, and a word drawn for each."""
+
+    words: tuple[str, ...]
+    entities: np.ndarray  # (node, unit): zeros and ones
 
 
 class FdsModel(VectorModel):
-    """Similarity is the cosine of two semantic functions' weights, post-processed as set."""
+    """Similarity is the cosine of two semantic functions' weights, post-processed as set.
+
+    Args:
+        vocabulary: The predicates.
+        space: Their similarities.
+        shape: The names of the parts, their arguments, and the links' `labels`.
+        read_parameters: Returns every parameter by name, when one is first needed.
+    """
 
     kind = "fds"
 
@@ -51,53 +71,164 @@ class FdsModel(VectorModel):
         self.shape = dict(shape)
         self._read_parameters = read_parameters
 
-    @classmethod
-    def build(
-        cls,
-        vocabulary: Vocabulary,
-        labels: Sequence[str],
-        parameters: Parameters,
-        settings: Mapping[str, Any],
-    ) -> Self:
-        weights = effective_weights(parameters.predicates.weights, settings)
-        processing = SpaceSettings(**{name: settings[name] for name in SpaceSettings.model_fields})
-        space = Space.build(weights, vocabulary.counts, processing)
-        shape = {name: settings[name] for name in _SHAPE} | {"labels": list(labels)}
-        return cls(vocabulary, space, shape, lambda: parameters)
-
     @cached_property
     def parameters(self) -> Parameters:
+        """Every parameter as a NumPy array, by name."""
         return self._read_parameters()
 
     @cached_property
+    def module(self) -> "Fds":
+        """The model's parts, as a Flax NNX module."""
+        from funcsem.fds.module import stored_module
+
+        return stored_module(self.shape, len(self.vocabulary), self.parameters)
+
+    @cached_property
     def inference(self) -> "Inference":
+        """The questions that take indices, and entities of the space's `width`."""
         from funcsem.fds.inference import Inference
 
-        return Inference(self.parameters, choice_frequencies(self.vocabulary), **self.shape)
+        frequencies = choice_frequencies(self.vocabulary.counts)
+        return Inference(self.module, frequencies, self.shape["labels"])
+
+    @takes_words(1)
+    def views(self, words: np.ndarray) -> Mapping[str, np.ndarray]:
+        """The raw `weights` of `words` and, with bags, their `contexts` and `topic` vectors.
+
+        Each has axes (word, unit). A topic vector is what a word adds to its passage's fields.
+        """
+        found = {"weights": self.parameters["weights"][words]}
+        contexts = self.parameters.get("network.contexts")
+        if contexts is not None and contexts.size:
+            gains = self.parameters["network.bag_gains"][1:].sum(axis=0)
+            found |= {"contexts": contexts[words], "topic": contexts[words] * gains}
+        return found
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
+        """How true `broad[i]` is in the slot of the kinds of `narrow[i]`. Axes: (pair,)."""
         return self.inference.entailment(narrow, broad)
 
-    def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
-        return self.inference.truth_in_context(situations, words)
+    def truth_in_context(self, situations: Sequence[Context], words: Words) -> np.ndarray:
+        """t_c of each situation's focus, for each of `words`. Axes: (situation, word)."""
+        return self.inference.truth_in_context(*self._asked(situations, words))
+
+    def log_choices(self, situations: Sequence[Context], words: Words) -> np.ndarray:
+        """log P(word | the entity of each situation's focus). Axes: (situation, word)."""
+        return self.inference.log_choices(*self._asked(situations, words))
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
-        return self.inference.link_evidence(words, links)
+        """How well each of `words` fits beside each (label, other word). Axes: (word, link)."""
+        return self.inference.link_evidence(np.atleast_1d(self.vocabulary.indices(words)), links)
+
+    def semantic_function(self, word: str) -> Callable[[np.ndarray], np.ndarray]:
+        """The word's t_c: a function from entities (..., unit) to probabilities (...)."""
+        index = np.array([self.vocabulary.require(word)])
+
+        def truth(entities: np.ndarray) -> np.ndarray:
+            from scipy.special import expit
+
+            units, space = np.asarray(entities, np.float32), self.module.space
+            wanted = space.to_units(np.zeros(space.width)).shape[0]  # type: ignore[arg-type]
+            if units.shape[-1:] != (wanted,):
+                raise FuncsemError(f"An entity has {wanted} units. This has shape {units.shape}.")
+            rows = np.asarray(space.from_units(units.reshape(-1, wanted)))  # type: ignore[arg-type]
+            return expit(self.inference.logits(rows, index)).reshape(units.shape[:-1])
+
+        return truth
+
+    def mean_entities(self, situations: Context | Sequence[Context]) -> np.ndarray:
+        """P(unit is on) for each situation's focus. Axes: (situation, unit), or (unit,) for one."""
+        units = self._units(self.inference.mean_entities(self._situations(situations)))
+        return units[0] if isinstance(situations, Context) else units
+
+    def sample_entities(self, context: Context, count: int = 1, *, seed: int = 0) -> np.ndarray:
+        """`count` entities for a word, or for a graph's focus. Axes: (entity, unit)."""
+        _require_count(count)
+        return self._units(self.inference.sample_entities(self._situation(context), count, seed))
+
+    def sample_situations(
+        self,
+        count: int = 1,
+        links: Sequence[tuple[int, str, int]] = SUBJECT_VERB_OBJECT,
+        *,
+        sweeps: int = 50,
+        seed: int = 0,
+    ) -> list[SampledSituation]:
+        """Situations from the RBM alone, each entity read back as a word drawn by P(c | x).
+
+        Args:
+            count: How many.
+            links: (head, label, dependent), with nodes numbered from 0. By default, a subject, a
+                verb and an object.
+            sweeps: Gibbs sweeps, from a uniform start.
+            seed: The same seed gives the same situations.
+        """
+        _require_count(count)
+        size = 1 + max((max(head, dependent) for head, _, dependent in links), default=0)
+        shape = self._situation(Situation((UNKNOWN,) * size, tuple(links), 0))
+        entities = self.inference.sample_situations(shape, count, sweeps, seed)
+        every = np.arange(len(self.vocabulary))
+        words = self.inference.sample_words(entities.reshape(count * size, -1), every, seed)
+        return [
+            SampledSituation(tuple(self.vocabulary[word] for word in drawn), units)
+            for drawn, units in zip(words.reshape(count, size), self._units(entities), strict=True)
+        ]
+
+    def log_likelihood(self, graph: Context) -> float:
+        """Σ log P(word | the rest of the graph) over its words, in nats: a pseudo-likelihood."""
+        return float(self.inference.log_likelihoods(self._situation(graph)).sum())
+
+    def _units(self, entities: np.ndarray) -> np.ndarray:
+        return np.asarray(self.module.space.to_units(entities))  # type: ignore[arg-type]
+
+    def _situation(self, context: Context) -> Situation:
+        """With indices for words. In a `Situation`, None is an empty slot too."""
+        if isinstance(context, str):
+            if context in self or len(context.split()) < 2:
+                return Situation((self.vocabulary.require(context),), (), 0)
+            from funcsem.fds.questions import parse_context
+
+            return parse_context(self, context)
+        nodes = range(len(context.words))
+        ends = [end for head, _, dependent in context.links for end in (head, dependent)]
+        if any(node not in nodes for node in (context.focus, *ends)):
+            raise FuncsemError(f"A link or the focus of {context} is not among its nodes.")
+        words = (
+            UNKNOWN if word in (None, UNKNOWN) else int(self.vocabulary.indices(word))
+            for word in context.words
+        )
+        return Situation(tuple(words), context.links, context.focus)
+
+    def _situations(self, contexts: Context | Sequence[Context]) -> list[Situation]:
+        return list(map(self._situation, [contexts] if isinstance(contexts, Context) else contexts))
+
+    def _asked(
+        self, contexts: Sequence[Context], words: Words
+    ) -> tuple[list[Situation], np.ndarray]:
+        return self._situations(contexts), np.atleast_1d(self.vocabulary.indices(words))
 
     def save(self, draft: Draft) -> None:
         super().save(draft)
-        table, shared = self.parameters
-        arrays = table._asdict() | shared._asdict() | {"links": np.stack(shared.links)}
-        for name, array in arrays.items():
+        for name, array in self.parameters.items():
             draft.save_array(name, array)
-        draft.details["shape"] = self.shape
+        draft.details |= {"shape": self.shape, "parameters": list(self.parameters)}
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        def read_parameters() -> Parameters:
-            links, *rest = map(stored.array, Shared._fields)
-            table = Predicates(*map(stored.array, Predicates._fields))
-            return Parameters(table, Shared(tuple(links), *rest))
+        shape, names = stored.manifest["shape"], stored.manifest.get("parameters")
+        if names is None:
+            names = _FORMAT_1_PARAMETERS
+            shape = format_1_shape(shape | {"hidden": stored.manifest["settings"]["hidden"]})
+        vocabulary, space = Vocabulary.load(stored), Space.load(stored)
+        return cls(vocabulary, space, shape, lambda: {name: stored.array(name) for name in names})
 
-        shape = stored.manifest["shape"]
-        return cls(Vocabulary.load(stored), Space.load(stored), shape, read_parameters)
+
+def format_1_shape(shape: Mapping[str, Any]) -> dict[str, Any]:
+    """The parts of a format 1 model. It kept both units of a block of two."""
+    constraint = "whole-block" if shape["constraint"] == "block" else shape["constraint"]
+    return {**shape, **FORMAT_1_PARTS, "constraint": constraint}
+
+
+def _require_count(count: int) -> None:
+    if not 1 <= count <= _MAX_SAMPLES:
+        raise FuncsemError(f"The number of samples must be 1 to {_MAX_SAMPLES:,}, not {count}.")

@@ -1,69 +1,61 @@
-"""The RBM over situations: −E = Σ_links x_headᵀ W_label x_dependent + Σ_nodes b·x."""
-
-from collections.abc import Sequence
+"""The situation model, an RBM: −E = Σ_links x_headᵀ W_label x_dependent + Σ_nodes b·x."""
 
 import jax
 import jax.numpy as jnp
-import numpy as np
+from flax import nnx
+from jax import Array, lax
 
-from funcsem.fds.entities import Entities
-from funcsem.fds.parameters import Array, Shared
-
-# Links see x − κ, with κ this share of a unit's mean. That is the same family of models, but the
-# direction that all entities share no longer swamps the gradient.
-_CENTRING = 0.75
-
-
-def centred(space: Entities, entities: Array) -> Array:
-    return entities - _CENTRING * space.cardinality / space.dimensions
+from funcsem.fds.arrays import Entities, Fields, Key, Matrices, NodeValues, Scalar
+from funcsem.fds.entities import EntitySpace
+from funcsem.fds.messages import Graphs, pass_messages
+from funcsem.fds.parts import Part
 
 
-def coupling(matrix: Array) -> Array:
-    """The W of the energy above, which acts on entities as they are, from a stored matrix."""
-    for axis in (0, 1):
-        matrix = matrix - _CENTRING * matrix.mean(axis=axis, keepdims=True)
-    return matrix
+class Rbm(nnx.Module, Part):
+    """Links act on x − κ, which is the same family of models with a better-conditioned gradient.
 
-
-def link_fields(
-    shared: Shared, senders: Array, head: Array, dependent: Array, sizes: Sequence[int]
-) -> Array:
-    """The field on each node from its neighbours' centred entities `senders` (node, unit).
-
-    `head` and `dependent` hold each label's links in a run of `sizes[label]` along their first
-    axis, so that a label is one matrix product. An index past the last node is padding.
+    Args:
+        labels: The number of link labels.
+        space: The entity space.
+        link_centring: κ, as a share of a unit's mean.
     """
-    cuts = np.cumsum([*sizes, *sizes])[:-1].tolist()
-    sent = jnp.take(senders, jnp.concatenate([head, dependent]), axis=0, mode="clip")
-    matrices = [*shared.links, *(matrix.T for matrix in shared.links)]
-    runs = zip(jnp.split(sent, cuts), matrices, strict=True)
-    messages = jnp.concatenate([run @ matrix for run, matrix in runs])
-    receivers = jnp.concatenate([dependent, head])
-    return jnp.zeros_like(senders).at[receivers].add(messages, mode="drop") + shared.unit_bias
 
+    def __init__(self, labels: int, space: EntitySpace, link_centring: float = 1.0) -> None:
+        self.space, self.centring = space, link_centring
+        self.links = nnx.Param(jnp.zeros((labels, space.width, space.width)))
+        self.unit_bias = nnx.Param(jnp.zeros(space.width))
 
-def triple_harmony(space: Entities, shared: Shared, entities: Array, present: Array) -> Array:
-    """Σ −E over graphs (graph, verb / subject / object, unit), weighting each by `present`.
+    def centred(self, entities: Entities) -> Entities:
+        """x − κ."""
+        return entities - self.centring * self.space.mean
 
-    `present` is (graph, 3): the graph's weight where it has that node, and otherwise zero.
-    """
-    verbs, *arguments = jnp.unstack(centred(space, entities), axis=1)
-    harmony = jnp.einsum("gn,gnu->u", present, entities) @ shared.unit_bias
-    for label, argument in enumerate(arguments):
-        # Summing over graphs first leaves the gradient with nothing more to multiply.
-        together = verbs.T @ (argument * present[:, label + 1, None])
-        harmony += (together * shared.links[label]).sum()
-    return harmony
+    @property
+    def matrices(self) -> Matrices:
+        """The matrix of each role: W towards a dependent, and Wᵀ towards a head."""
+        return jnp.concatenate([self.links[...], self.links[...].mT])
 
+    def link_fields(self, graphs: Graphs, entities: Entities) -> Fields:
+        """The field on each node from its neighbours' entities, without the unit bias."""
+        weights = jnp.ones(graphs.senders.shape)
+        return pass_messages(graphs, self.centred(entities), self.matrices, weights)
 
-def sweep_triples(
-    key: Array, space: Entities, shared: Shared, entities: Array, present: Array
-) -> Array:
-    """One Gibbs sweep of the RBM alone: the verbs given their arguments, then the reverse."""
-    verb_key, argument_key = jax.random.split(key)
-    senders = centred(space, entities) * present[..., None]
-    field = sum(senders[:, label + 1] @ matrix.T for label, matrix in enumerate(shared.links))
-    verbs = space.sample(verb_key, field + shared.unit_bias)
-    fields = jnp.stack([centred(space, verbs) @ matrix for matrix in shared.links], axis=1)
-    arguments = space.sample(argument_key, fields.reshape(-1, space.dimensions) + shared.unit_bias)
-    return jnp.concatenate([verbs[:, None], arguments.reshape(fields.shape)], axis=1)
+    def harmony(self, graphs: Graphs, entities: Entities, weights: NodeValues) -> Scalar:
+        """Σ −E over situations, with each node weighted as its situation is."""
+        linked = (self.centred(entities) * self.link_fields(graphs, entities)).sum(axis=1) / 2
+        return weights @ (linked + entities @ self.unit_bias[...])
+
+    def sample(self, key: Key, graphs: Graphs, colours: Array, sweeps: int) -> Entities:
+        """Entities from the RBM alone, by Gibbs sampling from a uniform start.
+
+        `colours` (colour, node) marks sets of nodes that have no link within them.
+        """
+
+        def update(entities: Entities, turn: tuple[Key, NodeValues]) -> tuple[Entities, None]:
+            key, moved = turn
+            field = self.link_fields(graphs, entities) + self.unit_bias[...]
+            return jnp.where(moved[:, None], self.space.sample(key, field), entities), None
+
+        start_key, key = jax.random.split(key)
+        start = self.space.sample(start_key, jnp.zeros((len(graphs.word), self.space.width)))
+        turns = jnp.tile(colours, (sweeps, 1))
+        return lax.scan(update, start, (jax.random.split(key, len(turns)), turns))[0]

@@ -1,67 +1,45 @@
 """A repeatable stream of fixed-shape batches from an encoded corpus."""
 
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import count, islice
 from math import ceil, lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import jax
 import numpy as np
+from joblib import cpu_count
 
+from funcsem.fds.messages import Graphs
+from funcsem.fds.packing import Layout, count_links, pack, ranks
 from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
+from training.fds.candidates import CandidateSampler
+from training.fds.estimators.base import Batch
 from training.fds.settings import FdsSettings
 from training.preset import NEVER_THINNED
 
-_SHUFFLED_NODES = 1_000_000
-_HELD_OUT_NODES = 512
-_LEAST_STEPS_AN_EPOCH = 64
-_LEAST_NODES = 48
+_POOLED_NODES = 1_000_000
+_LEAST_STEPS_AN_EPOCH = 32
+# Graphs are held out in runs, so that each keeps the words around it.
+_HELD_OUT_RUN = 8
+_MOST_HELD_OUT = 1 / 20
+_LEAST_NODES_TO_HOLD_OUT = 512
+_MOST_PACKING_THREADS = 8
 
 
-class Batch(NamedTuple):
-    """Padding is the vocabulary's size in `word`, and the number of nodes in a link."""
-
-    word: Any
-    denied: Any
-    head: Any  # each label's links in one run, of the layout's size
-    dependent: Any
+class RowBatch(NamedTuple):
+    rows: np.ndarray  # (row,): the batch's distinct words; padding is the vocabulary's size
+    batch: Batch
 
 
-@dataclass(frozen=True)
-class Layout:
-    nodes: int
-    sizes: tuple[int, ...]  # the room for each label's links
-    padding: int
+class _Pool(NamedTuple):
+    """Shards that are shuffled together."""
 
-
-def _ranks(groups: np.ndarray) -> np.ndarray:
-    """Each element's position within its run of equal values."""
-    starts = np.flatnonzero(np.diff(groups, prepend=-1))
-    return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
-
-
-def pack(graphs: WordGraphs, places: np.ndarray, layout: Layout) -> Batch:
-    """Stacked batches, with node i at `places[i]` of their nodes laid end to end.
-
-    The few links that find their label's run full, or that cross between batches, are left out.
-    """
-    batches, labels = int(places.max()) // layout.nodes + 1, len(layout.sizes)
-    word = np.full(batches * layout.nodes, layout.padding, np.int32)
-    denied = np.zeros(len(word), bool)
-    word[places], denied[places] = graphs.word, graphs.denied
-
-    batch, head = np.divmod(places[graphs.head], layout.nodes)
-    other_batch, dependent = np.divmod(places[graphs.dependent], layout.nodes)
-    run = batch * labels + graphs.label
-    order = np.flatnonzero(batch == other_batch)
-    order = order[np.argsort(run[order], kind="stable")]
-    rank, sizes = _ranks(run[order]), np.array(layout.sizes)
-    fits = rank < sizes[graphs.label[order]]
-    order = order[fits]
-    column = (np.cumsum(sizes) - sizes)[graphs.label[order]] + rank[fits]
-    ends = np.full((2, batches, sizes.sum()), layout.nodes, np.int32)
-    ends[:, batch[order], column] = head[order], dependent[order]
-    return Batch(word.reshape(batches, -1), denied.reshape(batches, -1), *ends)
+    key: tuple[int, int]  # the epoch, and the pool's number in it
+    shards: np.ndarray
+    steps: int
 
 
 def _round_up(number: float, multiple: int) -> int:
@@ -69,83 +47,150 @@ def _round_up(number: float, multiple: int) -> int:
 
 
 class BatchStream:
-    """Shuffles about a million nodes at a time, so memory does not grow with the corpus."""
+    """Shuffles about a million nodes at a time, so memory does not grow with the corpus.
 
-    def __init__(self, encoded: EncodedCorpus, settings: FdsSettings, devices: int) -> None:
-        self._encoded, self._settings = encoded, settings
-        self._multiple = lcm(8, devices)
+    Args:
+        encoded: The corpus.
+        settings: With every size chosen.
+        frequencies: (word,): f_c.
+        devices: How many devices share a batch.
+    """
+
+    def __init__(
+        self, encoded: EncodedCorpus, settings: FdsSettings, frequencies: np.ndarray, devices: int
+    ) -> None:
+        self._encoded, self._settings, self._is_svo = encoded, settings, settings.graphs == "svo"
         counts = encoded.vocabulary.counts
-        threshold = np.inf
+        self.kept_share = np.ones(len(counts))
         if settings.subsample:
             threshold = max(settings.subsample * counts.sum(), NEVER_THINNED)
-        self.kept_share = np.minimum(np.sqrt(threshold / counts), 1)
-        self._nodes = sum(len(graphs.word) for graphs in encoded)
-        self._stride = max(self._nodes // _HELD_OUT_NODES, 20)
+            self.kept_share = np.sqrt(threshold / counts.clip(threshold))
+        share = min(settings.held_out_nodes / counts.sum(), _MOST_HELD_OUT)
+        self._held_out_share = share * (counts.sum() > _LEAST_NODES_TO_HOLD_OUT)
 
-        sample = next(self._pools(epoch=0))
-        thinned = self._thinned(sample, np.random.default_rng(settings.seed))
-        thinned = thinned if len(thinned.word) else sample
-        graph_count = len(np.unique(thinned.graph))
-        room = 3 * graph_count if settings.graphs == "svo" else len(thinned.word)
-        room_an_epoch = room * self._nodes / len(sample.word)
-        wanted = np.clip(room_an_epoch / _LEAST_STEPS_AN_EPOCH, _LEAST_NODES, settings.batch_size)
-        self.layout = self._layout(thinned, _round_up(wanted, 3 * self._multiple), room)
-        self.steps = ceil(settings.epochs * room_an_epoch / self.layout.nodes)
-        self.graphs_a_step = graph_count * min(self.layout.nodes / room, 1)
+        random, held_out, sizes = np.random.default_rng(0), [], []
+        self.link_counts = np.zeros(len(encoded.labels), np.int64)
+        for number, graphs in enumerate(encoded):
+            chosen = self._is_held_out(graphs, number)
+            self.link_counts += np.bincount(graphs.label, minlength=len(encoded.labels))
+            held_out.append(graphs.keep(chosen, unlinked=not self._is_svo))
+            thinned = self._thinned(graphs, random, ~chosen)
+            sizes.append((len(thinned.word), int((ranks(thinned.graph) == 0).sum())))
+        self._held_out = WordGraphs.joined(held_out)
+        nodes, graph_counts = np.array(sizes).T
+        self._room = 3 * graph_counts if self._is_svo else nodes
 
-    def _layout(self, graphs: WordGraphs, nodes: int, room: int) -> Layout:
-        links = np.bincount(graphs.label, minlength=len(self._encoded.labels)) * nodes / room
-        sizes = (_round_up(mean + 1.5 * np.sqrt(mean), self._multiple) for mean in links)
-        return Layout(nodes, tuple(sizes), len(self._encoded.vocabulary))
+        passage = settings.passage // 3 * 3 if self._is_svo else settings.passage
+        wanted = min(self._room.sum() / _LEAST_STEPS_AN_EPOCH, settings.batch_size)
+        self.layout = Layout(_round_up(wanted, passage * lcm(8, devices)), passage, (), devices)
+        self._steps_an_epoch = max(round(self._room.sum() / self.layout.nodes), 1)
+        self.steps = ceil(settings.epochs * self._steps_an_epoch)
+        self.graphs_a_step = graph_counts.sum() / self._steps_an_epoch
+        self.nodes_a_step = nodes.sum() / self._steps_an_epoch
+
+        pool = next(self._pools(seed=0))
+        graphs, places = self._arranged(pool, seed=0)
+        self.layout = self._with_room_for_links(graphs, places, pool.steps)
+        self._sampler = CandidateSampler(
+            frequencies * self.kept_share,
+            counts * self.kept_share,
+            settings.candidates,
+            pack(graphs, places, self.layout, pool.steps),
+        )
+
+    def _with_room_for_links(self, graphs: WordGraphs, places: np.ndarray, steps: int) -> Layout:
+        links = count_links(graphs, places, self.layout, steps, len(self._encoded.labels))
+        mean = links.mean(axis=0)
+        spread = np.maximum(links.std(axis=0), np.sqrt(mean) * (not self._is_svo))
+        sizes = mean + np.maximum(spread, np.minimum(4 * spread, 24))
+        # An accelerator multiplies links in tiles, which must be large to be quick.
+        tile = 8 if jax.default_backend() == "cpu" else 128
+        return replace(self.layout, sizes=tuple(_round_up(size, tile) for size in sizes))
 
     def _is_held_out(self, graphs: WordGraphs, shard: int) -> np.ndarray:
-        # The offset spreads the choice over shards that are shorter than the stride.
-        chosen = (graphs.graph + 1 + 7919 * shard) % self._stride == 0
-        return chosen & (self._nodes > _HELD_OUT_NODES) & ~chosen.all()
+        runs = graphs.graph // _HELD_OUT_RUN
+        draws = np.random.default_rng(shard).random(runs.max(initial=0) + 1)
+        chosen = draws[runs] < self._held_out_share
+        return chosen & ~chosen.all()
 
     def training_shard(self, shard: int) -> WordGraphs:
+        """A shard without its held-out graphs."""
         graphs = self._encoded.shard(shard)
         return graphs.keep(~self._is_held_out(graphs, shard))
 
-    def held_out(self) -> tuple[Batch, Layout] | None:
-        """The graphs that neither training nor the counts see, whatever the seed."""
-        shards = enumerate(self._encoded)
-        graphs = WordGraphs.joined([part.keep(self._is_held_out(part, n)) for n, part in shards])
-        if not (nodes := len(graphs.word)):
+    def held_out(self) -> Graphs | None:
+        """Stacked batches of the graphs that neither training nor the start sees, for any seed."""
+        graphs = self._held_out._replace(denied=self._held_out.denied & self._settings.negation)
+        if not (graphs.denied == 0).any():
             return None
-        layout = self._layout(graphs, nodes, nodes)
-        return Batch(*(part[0] for part in pack(graphs, np.arange(nodes), layout))), layout
+        layout = replace(self.layout, devices=1)
+        places = self._svo_places(graphs) if self._is_svo else np.arange(len(graphs.word))
+        batches = int(places.max()) // layout.nodes + 1
+        links = count_links(graphs, places, layout, batches, len(self._encoded.labels))
+        sizes = tuple(_round_up(size, 8) for size in links.max(axis=0))
+        return pack(graphs, places, replace(layout, sizes=sizes), batches)
 
-    def _pools(self, epoch: int) -> Iterator[WordGraphs]:
-        random = np.random.default_rng([self._settings.seed, epoch])
-        shards = random.permutation(len(self._encoded.files))
-        pools = min(ceil(self._nodes / _SHUFFLED_NODES), len(shards))
-        for members in np.array_split(shards, pools):
-            pool = WordGraphs.joined([self.training_shard(shard) for shard in members])
-            if len(pool.word):
-                yield pool
-
-    def _thinned(self, graphs: WordGraphs, random: np.random.Generator) -> WordGraphs:
-        graphs = graphs._replace(denied=graphs.denied & self._settings.negation)
-        return graphs.keep(random.random(len(graphs.word)) < self.kept_share[graphs.word])
-
-    def _shuffled_places(self, graphs: WordGraphs, random: np.random.Generator) -> np.ndarray:
-        within = _ranks(graphs.graph)
-        graph = np.cumsum(within == 0) - 1
-        sizes = np.bincount(graph)
-        order = random.permutation(len(sizes))
-        if self._settings.graphs == "svo":  # a verb, its subject and its object, even if absent
-            within[graphs.dependent] = 1 + graphs.label
-            sizes[:] = 3
-        starts = np.empty_like(sizes)
-        starts[order] = np.cumsum(sizes[order]) - sizes[order]
-        return starts[graph] + within
-
-    def __iter__(self) -> Iterator[Batch]:
+    def _pools(self, seed: int) -> Iterator[_Pool]:
+        """Each pool's steps are known without reading it, so a resumed run skips straight on."""
+        pools = int(np.clip(ceil(self._room.sum() / _POOLED_NODES), 1, len(self._room)))
         for epoch in count():
-            for number, pool in enumerate(self._pools(epoch)):
-                random = np.random.default_rng([self._settings.seed, epoch, number])
-                graphs = self._thinned(pool, random)
-                if len(graphs.word):
-                    stacked = pack(graphs, self._shuffled_places(graphs, random), self.layout)
-                    yield from map(Batch._make, zip(*stacked, strict=True))
+            order = np.random.default_rng([seed, epoch]).permutation(len(self._room))
+            members = np.array_split(order, pools)
+            ends = np.cumsum([self._room[shards].sum() for shards in members]) + 1.0
+            steps = np.diff(np.round(ends / ends[-1] * self._steps_an_epoch), prepend=0)
+            for number, shards in enumerate(members):
+                if steps[number]:
+                    yield _Pool((epoch, number), shards, int(steps[number]))
+
+    def _thinned(
+        self, graphs: WordGraphs, random: np.random.Generator, among: np.ndarray
+    ) -> WordGraphs:
+        graphs = graphs._replace(denied=graphs.denied & self._settings.negation)
+        kept = random.random(len(graphs.word), np.float32) < self.kept_share[graphs.word]
+        return graphs.keep(kept & among, unlinked=not self._is_svo)
+
+    def _svo_places(self, graphs: WordGraphs) -> np.ndarray:
+        """A verb, its subject and its object take three places, even if one is absent."""
+        places = 3 * (np.cumsum(ranks(graphs.graph) == 0) - 1)
+        places[graphs.dependent] += 1 + graphs.label
+        return places
+
+    def _arranged(self, pool: _Pool, seed: int) -> tuple[WordGraphs, np.ndarray]:
+        """A pool's graphs, and the nodes' places: whole passages, or SVO graphs, are shuffled."""
+        random = np.random.default_rng([seed, *pool.key])
+        shards = ((self._encoded.shard(number), number) for number in pool.shards)
+        graphs = WordGraphs.joined(
+            [self._thinned(part, random, ~self._is_held_out(part, n)) for part, n in shards]
+        )
+        if self._is_svo:
+            unit, places = 3, self._svo_places(graphs)
+        else:
+            unit = self.layout.passage
+            places = np.arange(len(graphs.word)) + random.integers(unit)
+        units = max(pool.steps * self.layout.nodes, places.max(initial=0) + unit) // unit
+        return graphs, random.permutation(units)[places // unit] * unit + places % unit
+
+    def _packed(self, pool: _Pool) -> list[RowBatch]:
+        stacked = pack(*self._arranged(pool, self._settings.seed), self.layout, pool.steps)
+        leaves, structure = jax.tree.flatten(stacked)
+        batches = (structure.unflatten(parts) for parts in zip(*leaves, strict=True))
+        return [RowBatch(*self._sampler.renumbered(graphs)) for graphs in batches]
+
+    def batches(self, start: int = 0) -> Iterator[RowBatch]:
+        """The run's batches from step `start` on. Threads pack them well ahead of their use."""
+        wanted, step = [], 0
+        for pool in self._pools(self._settings.seed):
+            if step >= self.steps:
+                break
+            if step + pool.steps > start:
+                wanted.append((pool, slice(max(start - step, 0), self.steps - step)))
+            step += pool.steps
+        threads = min(max(cpu_count() // 2, 1), _MOST_PACKING_THREADS)
+        with ThreadPoolExecutor(threads) as executor:
+            jobs = ((executor.submit(self._packed, pool), part) for pool, part in wanted)
+            ahead = deque(islice(jobs, threads))
+            while ahead:
+                job, part = ahead.popleft()
+                packed = job.result()
+                ahead.extend(islice(jobs, 1))
+                yield from packed[part]

@@ -6,6 +6,7 @@ import jax
 import numpy as np
 from jax.experimental import multihost_utils
 from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
+from platformdirs import user_cache_path
 
 from funcsem.errors import FuncsemError
 
@@ -36,6 +37,33 @@ def replicate(mesh: Mesh, tree: Any) -> Any:
     return jax.tree.map(
         lambda leaf: jax.make_array_from_process_local_data(sharding, np.asarray(leaf)), tree
     )
+
+
+def share_out(mesh: Mesh, stacked: Any) -> Any:
+    """Send each device only its share of stacked arrays (step, share, ...) that all hosts hold."""
+
+    def put(array: np.ndarray) -> jax.Array:
+        divides = array.shape[1] % mesh.size == 0
+        sharding = NamedSharding(mesh, PartitionSpec(None, "data" if divides else None))
+        return jax.make_array_from_callback(array.shape, sharding, array.__getitem__)
+
+    return jax.tree.map(put, stacked)
+
+
+def connect(mesh: Mesh) -> None:
+    """Make the processes' first exchange now: it has a deadline of 30 s, and later ones do not."""
+    if jax.process_count() > 1:
+        ones = share_out(mesh, np.ones((1, mesh.size)))
+        everywhere = NamedSharding(mesh, PartitionSpec())
+        jax.jit(jax.numpy.sum, out_shardings=everywhere)(ones).block_until_ready()
+        from_first_process(np.ones(1))
+        in_any_process(False)
+
+
+def cache_compilations() -> None:
+    """Keep an accelerator's compiled code between runs, unless the user has chosen a place."""
+    if jax.default_backend() != "cpu" and not jax.config.jax_compilation_cache_dir:
+        jax.config.update("jax_compilation_cache_dir", str(user_cache_path("funcsem") / "jax"))
 
 
 def from_first_process(tree: Any) -> Any:

@@ -1,49 +1,40 @@
-"""The likelihood of a hidden word given its neighbours, measured alike for every preset."""
-
-from functools import partial
+"""The likelihood of a hidden word given the rest of its text, measured alike for every preset."""
 
 import jax
 import jax.numpy as jnp
-from jax import Array
+from jax import Array, lax
 
-from funcsem.fds.entities import Entities
-from funcsem.fds.parameters import Parameters
-from funcsem.fds.semantics import all_logits, exact_log_choice, features
-from funcsem.fds.situations import centred, link_fields
-from training.fds.batches import Batch
-
-SAMPLES = 4
+from funcsem.fds.arrays import Scalar
+from funcsem.fds.messages import Graphs
+from funcsem.fds.module import Fds
+from funcsem.fds.semantics import log_choice
 
 
-@partial(jax.jit, static_argnames=("space", "sizes", "samples"))
-def held_out_log_likelihood(
-    space: Entities,
-    sizes: tuple[int, ...],
-    parameters: Parameters,
-    sharpness: float,
-    frequencies: Array,
-    batch: Batch,
-    samples: int = SAMPLES,
-) -> Array:
-    """The mean over affirmed nodes of log P(word | neighbours' words), in nats.
+@jax.jit
+def held_out_log_likelihood(model: Fds, frequencies: Array, batches: Graphs) -> Scalar:
+    """The mean over affirmed nodes of log P(word | its mean entity), in nats.
 
-    Neighbours' entities are sampled from their words, and the node's own from the RBM given
-    those. P(word | entity) is exact over the vocabulary, and is averaged over the samples. The
-    node's entity is importance-sampled towards its word: plain samples would seldom fit it.
+    The entity is inferred without the word, and Z(x) is summed over the vocabulary. So this is
+    the log of a distribution that sums to 1, with nothing sampled.
+
+    Args:
+        model: The whole model.
+        frequencies: (word,): f_c.
+        batches: Stacked graphs.
     """
-    table, shared = parameters
-    weights = table.weights[batch.word, : space.dimensions]
 
-    def one_sample(key: Array) -> Array:
-        neighbour_key, own_key = jax.random.split(key)
-        senders = centred(space, space.sample(neighbour_key, sharpness * weights))
-        senders *= ~batch.denied[:, None]
-        field = link_fields(shared, senders, batch.head, batch.dependent, sizes)
-        entities = space.sample(own_key, field + weights)
-        tilt = space.log_partition(field + weights) - space.log_partition(field)
-        logits = all_logits(table, features(shared, entities))
-        chosen = exact_log_choice(logits, frequencies, batch.word)
-        return chosen + tilt - (weights * entities).sum(axis=1)
+    def of_passage(passage: tuple[Array, Array, Array]) -> Scalar:
+        words, entities, scored = passage
 
-    scores = jax.lax.map(one_sample, jax.random.split(jax.random.key(0), samples))
-    return (jax.nn.logsumexp(scores, axis=0) - jnp.log(samples)).mean(where=~batch.denied)
+        def total() -> Scalar:
+            return log_choice(model.semantics, frequencies, words, entities).sum(where=scored)
+
+        return lax.cond(scored.any(), total, lambda: jnp.zeros(()))
+
+    def of_batch(graphs: Graphs) -> Scalar:
+        nodes = (graphs.word, model.mean_entities(graphs), graphs.affirmed)
+        # Four passages at a time make an efficient product with the whole vocabulary.
+        pieces = tuple(part.reshape(-1, 4 * graphs.passage, *part.shape[1:]) for part in nodes)
+        return lax.map(of_passage, pieces).sum()
+
+    return lax.map(of_batch, batches).sum() / batches.affirmed.sum()

@@ -1,70 +1,65 @@
-"""The state that training starts from."""
+"""The parameters that training starts from: at random, from counts, or from a trained model."""
 
-from math import ceil
+from collections.abc import Iterable, Mapping, Sequence
 
 import jax
 import jax.numpy as jnp
+import numpy as np
+from jax import Array
 
-from funcsem.fds.entities import entity_space
-from funcsem.fds.parameters import Parameters, Predicates, Shared
-from training.fds.directions import Directions
-from training.fds.estimate import Chains
-from training.fds.four_term import SHAPES
-from training.fds.optimiser import direction
-from training.fds.step import Plan, State
-
-_PROBES = 256
-
-
-def _chains(plan: Plan, key: jax.Array, weights: jax.Array) -> Chains:
-    settings = plan.settings
-    if settings.estimator != "four-term":
-        return Chains(jnp.zeros((len(weights), 1), jnp.int32), jnp.zeros(1))
-    space = entity_space(settings.constraint, settings.dimensions, settings.cardinality)
-
-    def sample(field: jax.Array, key: jax.Array) -> jax.Array:
-        return space.sample(key, field[None])[0]
-
-    word_key, negative_key = jax.random.split(key)
-    inputs = (settings.sharpness * weights, jax.random.split(word_key, len(weights)))
-    words = space.active(jax.lax.map(lambda pair: sample(*pair), inputs, batch_size=1024))
-    graphs = max(ceil(plan.layout.nodes / 3 / settings.graphs_per_negative), len(SHAPES))
-    negatives = space.sample(negative_key, jnp.zeros((3 * graphs, settings.dimensions)))
-    return Chains(words, negatives.reshape(graphs, 3, -1))
+from funcsem.counts import count_vectors, link_counts
+from funcsem.fds.entities import EntitySpace
+from funcsem.fds.module import Fds, variables
+from funcsem.graphs.encoding import WordGraphs
+from funcsem.space import centred_rows
+from training.fds.settings import FdsSettings
 
 
-def initial_state(plan: Plan, key: jax.Array, directions: Directions, counts: jax.Array) -> State:
-    """The biases start where words are chosen as often as seen."""
-    settings, size = plan.settings, plan.settings.dimensions
-    hidden_key, chain_key = jax.random.split(key)
-    length = settings.initial_scale * size**0.5
-    weights = directions.words * length
-    weights = jax.nn.relu(weights) if settings.non_negative else weights
-    typical_sum = weights.mean(axis=1) * settings.cardinality
-    # f_c has the count to the power 0.75, which leaves a quarter for the bias.
+def count_directions(
+    space: EntitySpace, shards: Iterable[WordGraphs], words: int, labels: Sequence[str], seed: int
+) -> np.ndarray:
+    """(word, unit): unit PPMI-SVD vectors, rotated into the directions in which entities differ."""
+    random = np.random.default_rng(seed)
+    axes = np.asarray(space.effective(random.standard_normal((space.width,) * 2)))  # type: ignore[arg-type]
+    rank = int(np.linalg.matrix_rank(axes))
+    counts = link_counts(shards, words, labels)
+    vectors = centred_rows(count_vectors(counts, labels, rank, seed), counts.sum(axis=1))
+    return vectors @ np.linalg.qr(axes[:rank].T)[0].T.astype(np.float32)
+
+
+def start_parameters(
+    model: Fds, settings: FdsSettings, counts: Array, directions: Array | None
+) -> None:
+    """Finish the parts' own random start, in place.
+
+    Args:
+        model: As its parts built themselves.
+        settings: The run's settings.
+        counts: (word,): how often each word occurs.
+        directions: (word, unit): for the weights and the context vectors to start along, or None.
+    """
+    semantics, width = model.semantics, model.space.width
+    if directions is not None:
+        start = directions * settings.initial_scale * width**0.5
+        for name, table in variables(model).items():
+            if name in ("weights", "network.contexts") and table.size:
+                table.set_value(table[...].at[:, :width].set(start))
+    if settings.non_negative:
+        semantics.weights.set_value(jax.nn.relu(semantics.weights[...]))
+    # Words start as likely to be chosen as they are to be seen. f_c has the count to the power
+    # 0.75, which leaves a quarter for the bias.
     log_counts = jnp.log(counts)
     rarity = 0.25 * (jnp.average(log_counts, weights=counts) - log_counts)
-    table = Predicates(
-        jnp.pad(weights, ((0, 0), (0, settings.hidden))),
-        settings.initial_bias + typical_sum + rarity,
-    )
-    # To first order, a word's entity sends `sent` times its direction, and a field moves a mean
-    # entity by C / D times itself. Undoing both leaves the links' scores in the logits.
-    space = entity_space(settings.constraint, size, settings.cardinality)
-    entities = space.marginals(settings.sharpness * weights[:_PROBES])
-    sent = (entities * directions.words[:_PROBES]).sum(axis=1).mean()
-    links = (
-        directions.links * settings.initial_links * size / (sent * length * settings.cardinality)
-    )
-    shared = Shared(
-        tuple(jax.nn.relu(links) if settings.non_negative else links),
-        jnp.zeros(size),
-        jax.random.normal(hidden_key, (size, settings.hidden)) / settings.cardinality**0.5,
-    )
-    optimiser = direction(settings.optimiser)
-    return State(
-        jnp.zeros((), jnp.int32),
-        Parameters(table, shared),
-        Parameters(optimiser.init(table), optimiser.init(shared)),
-        _chains(plan, chain_key, weights),
-    )
+    typical = model.space.marginals(jnp.zeros((1, width)))
+    logits = semantics(jnp.arange(len(counts))[None], typical)[0]
+    semantics.bias.set_value(semantics.bias[...] + logits + settings.initial_bias + rarity)
+
+
+def copy_trained(model: Fds, trained: Mapping[str, np.ndarray]) -> None:
+    """Put a trained model's parameters in place. New words and new labels keep their start."""
+    for name, variable in variables(model).items():
+        old, new = trained[name], variable[...]
+        if name == "network.matrices":  # one direction's labels, and then the other's
+            old, new = old.reshape(2, -1, *old.shape[1:]), new.reshape(2, -1, *new.shape[1:])
+        corner = tuple(slice(size) for size in old.shape)
+        variable.set_value(new.at[corner].set(old).reshape(variable.shape))

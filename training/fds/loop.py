@@ -1,94 +1,189 @@
-"""Fitting FDS: the loop around the compiled step."""
+"""One run of FDS's training: its start, the loop around the compiled steps, and its checks."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from math import ceil, isfinite
 from time import perf_counter
+from typing import NamedTuple
 
 import jax
+import jax.numpy as jnp
 import numpy as np
+from flax import nnx
 
 from funcsem.errors import FuncsemError
-from funcsem.fds.entities import entity_space
-from funcsem.fds.model import FdsModel, choice_frequencies
-from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.encoding import EncodedCorpus, encode_corpus
+from funcsem.fds.model import choice_frequencies
+from funcsem.fds.module import Fds
+from funcsem.graphs.encoding import EncodedCorpus
 from funcsem.progress import notice, progress
-from training.fds.batches import Batch, BatchStream
+from training.fds import devices
+from training.fds.assembly import Assembly
+from training.fds.batches import BatchStream
 from training.fds.checkpoints import Checkpoints, stop_requests
-from training.fds.devices import data_mesh, from_first_process, in_any_process, replicate
-from training.fds.directions import Directions, start_directions
 from training.fds.held_out import held_out_log_likelihood
-from training.fds.initialisation import initial_state
+from training.fds.initialisation import copy_trained, count_directions, start_parameters
 from training.fds.log import TrainingLog
+from training.fds.optimiser import at_unit_rate, find_optimiser, is_complete, schedule_factors
 from training.fds.settings import FdsSettings
-from training.fds.step import Frequencies, Plan, State, train_step
-from training.preset import Job
+from training.fds.step import (
+    Constants,
+    Plan,
+    Rates,
+    State,
+    Tables,
+    compiled_steps,
+    split,
+    whole_model,
+)
 
 HELD_OUT = "held_out_log_likelihood"
+STEPS_A_DISPATCH = 32
 _LOG_LINES = 48
-_LINES_AN_EVALUATION = 12
-_STEPS_BETWEEN_CHECKS = 16
+_EVALUATIONS = 3
 # A held-out likelihood this many nats below the start's is divergence, even if it is finite.
-_COLLAPSE = 10.0
+_COLLAPSE = 3.0
 
 
-def _prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Prepare the next few hundred batches in a thread while these ones train."""
-    with ThreadPoolExecutor(1) as thread:
-        ahead = thread.submit(lambda: list(islice(batches, 256)))
-        while ready := ahead.result():
-            ahead = thread.submit(lambda: list(islice(batches, 256)))
-            yield from ready
+class Stopped(SystemExit):
+    """Training was asked to stop. No caller should take that for a failure to skip over."""
 
 
-@dataclass
+class Trained(NamedTuple):
+    """A model to go on from."""
+
+    parameters: Mapping[str, np.ndarray]
+    counts: np.ndarray  # (word,): how often it has seen each word of the new vocabulary
+
+
 class Run:
-    """One training run over an encoded corpus."""
+    """Training on an encoded corpus.
 
-    encoded: EncodedCorpus
-    settings: FdsSettings
-    log: TrainingLog
-    checkpoints: Checkpoints
+    Args:
+        encoded: The corpus.
+        settings: With every size chosen.
+        log: Where the diagnostics go.
+        checkpoints: Where the state is kept, and resumed from.
+        trained: A model to go on from, whose words and labels begin those of `encoded`.
+    """
 
-    def __post_init__(self) -> None:
-        mesh = data_mesh()
-        self.stream = BatchStream(self.encoded, self.settings, mesh.size)
-        self.plan = Plan(self.settings, self.stream.layout, mesh)
+    def __init__(
+        self,
+        encoded: EncodedCorpus,
+        settings: FdsSettings,
+        log: TrainingLog,
+        checkpoints: Checkpoints,
+        trained: Trained | None = None,
+    ) -> None:
+        self.encoded, self.settings, self.trained = encoded, settings, trained
+        self.log, self.checkpoints = log, checkpoints
+        mesh = devices.data_mesh()
+        self.counts = encoded.vocabulary.counts + (trained.counts if trained else 0)
+        self._frequencies = choice_frequencies(self.counts).astype(np.float32)
+        self.stream = BatchStream(encoded, settings, self._frequencies, mesh.size)
         self._held_out = self.stream.held_out()
-        self._frequencies = choice_frequencies(self.encoded.vocabulary)
-        self._start_key, self._step_key = jax.random.split(jax.random.key(self.settings.seed))
+        self.assembly = Assembly(settings, len(self.counts), encoded.labels)
+        self._space = (shapes := nnx.eval_shape(self.assembly.model)).space
+        self.plan = Plan(
+            split(shapes)[0],
+            self.assembly.estimator,
+            find_optimiser(settings.optimiser),
+            find_optimiser(settings.link_optimiser),
+            settings.non_negative,
+            settings.deterministic,
+            mesh,
+            None if self.assembly.is_shipped else object(),
+        )
 
-    def start(self) -> State:
-        """The last checkpoint, or else the initial state."""
-        counts = self.encoded.vocabulary.counts.astype(np.float32)
-        build = jax.jit(partial(initial_state, self.plan, self._start_key))
-        blank = Directions.blank(self.settings, len(counts), len(self.encoded.labels))
+    def _first_state(
+        self, key: jax.Array, counts: jax.Array, directions: jax.Array | None, trained: dict | None
+    ) -> tuple[State, nnx.State, nnx.State | None]:
+        model_key, estimator_key = jax.random.split(key)
+        model = self.assembly.model(model_key)
+        start_parameters(model, self.settings, counts, directions)
+        if trained:
+            copy_trained(model, trained)
+        chains = self.plan.estimator.init(estimator_key, model, self.stream.layout)
+        _, rows, shared, variables = split(model)
+        row_state = at_unit_rate(self.plan.optimiser).init(rows)
+        tables = Tables(rows, row_state, chains.rows, jnp.zeros(len(counts)))
+        shared_state = at_unit_rate(self.plan.link_optimiser).init(shared)
+        state = State(jnp.int32(0), jnp.zeros(()), tables, shared, shared_state, chains.shared)
+        # A weakly typed array would make the second dispatch compile again.
+        state = jax.tree.map(lambda leaf: leaf.astype(leaf.dtype), state)
+        anchor = self.settings.anchor
+        return state, variables, jax.tree.map(lambda t: anchor * t, rows) if anchor else None
+
+    def _directions(self) -> np.ndarray | None:
+        if self.settings.initialisation == "random" or self.trained:
+            return None
+        words, labels = len(self.counts), self.encoded.labels
+        if jax.process_index():
+            return np.zeros((words, self._space.width), np.float32)
+        with progress("Starting FDS from counts"):
+            shards = map(self.stream.training_shard, range(len(self.encoded.shards)))
+            return count_directions(self._space, shards, words, labels, self.settings.seed)
+
+    def start(self) -> tuple[Constants, State]:
+        """What stays fixed during the run, and its last checkpoint or else its first state."""
+        start_key, step_key = jax.random.split(jax.random.key(self.settings.seed))
+        trained = dict(self.trained.parameters) if self.trained else None
+        inputs = (start_key, self.counts.astype(np.float32), self._directions(), trained)
+        state, variables, anchors = jax.jit(self._first_state)(*inputs)
         if self.checkpoints.step is not None:
             notice(f"Resuming from step {self.checkpoints.step:,}")
-            state = self.checkpoints.restore(jax.eval_shape(build, blank, counts))
-        elif jax.process_index():
-            state = build(blank, counts)
-        else:
-            with progress("Initialising FDS"):
-                shards = map(self.stream.training_shard, range(len(self.encoded.files)))
-                labels, kept = self.encoded.labels, self.stream.kept_share
-                state = build(start_directions(self.settings, shards, labels, kept), counts)
-        return replicate(self.plan.mesh, from_first_process(state))
+            state = self.checkpoints.restore(state)
+        # A word that the trained model has seen far more often than this corpus shows moves little.
+        row_rates = np.sqrt(self.encoded.vocabulary.counts / self.counts).astype(np.float32)
+        arrays = devices.from_first_process((state, variables, anchors, row_rates))
+        state, *fixed = devices.replicate(self.plan.mesh, arrays)
+        return Constants(step_key, *fixed), state
 
-    def _evaluate(self, state: State) -> dict[str, float]:
+    def _rates(self) -> Rates:
+        """Each step's rates. An optimiser that the user built has its own."""
+        settings, plan = self.settings, self.plan
+        factors = schedule_factors(settings.schedule, self.stream.steps)
+        new_share = float(self.encoded.vocabulary.counts.sum() / self.counts.sum())
+        rows, shared = (
+            np.ones_like(factors) if is_complete(optimiser) else rate * factors
+            for optimiser, rate in (
+                (plan.optimiser, settings.learning_rate),
+                (plan.link_optimiser, settings.link_learning_rate * new_share),
+            )
+        )
+        decay = settings.decay * factors / max(factors.sum(), 1e-9)
+        return Rates(rows, shared, decay)  # type: ignore[arg-type]
+
+    def dispatches(
+        self, constants: Constants, state: State, stops: tuple[int, ...] = ()
+    ) -> Iterator[tuple[int, State, dict[str, jax.Array]]]:
+        """After each dispatch of many steps: the step, the state and the summed diagnostics.
+
+        The arrays are not waited for, and the next dispatch reuses the state's memory. A dispatch
+        also ends at each multiple of a number in `stops`.
+        """
+        mesh, total, step, rates = self.plan.mesh, self.stream.steps, int(state.step), self._rates()
+        train_steps = compiled_steps(self.plan.deterministic)
+        with closing(self.stream.batches(step)) as batches:  # type: ignore[type-var]
+            while step < total:
+                steps = min(STEPS_A_DISPATCH, total - step, *(n - step % n for n in stops))
+                taken = np.arange(STEPS_A_DISPATCH).clip(max=steps - 1)
+                chunk = list(islice(batches, steps))
+                stacked = jax.tree.map(lambda *parts: np.stack(parts), *(chunk[n] for n in taken))
+                own_rates = Rates(*(rate[step + taken] for rate in rates))
+                rows, own_rates = devices.replicate(mesh, (stacked.rows, own_rates))
+                stacked = stacked._replace(rows=rows, batch=devices.share_out(mesh, stacked.batch))
+                state, sums = train_steps(
+                    self.plan, constants, state, stacked, own_rates, np.int32(steps)
+                )
+                step += steps
+                yield step, state, sums
+
+    def _evaluate(self, constants: Constants, state: State) -> dict[str, float]:
         if self._held_out is None:
             return {}
-        (batch, layout), settings = self._held_out, self.settings
-        space = entity_space(settings.constraint, settings.dimensions, settings.cardinality)
-        likelihood = held_out_log_likelihood(
-            space, layout.sizes, state.parameters, settings.sharpness, self._frequencies, batch
-        )
-        return {HELD_OUT: float(likelihood)}
+        model = whole_model(self.plan, constants, state)
+        return {HELD_OUT: float(held_out_log_likelihood(model, self._frequencies, self._held_out))}
 
     def _diverged(self, state: State) -> FuncsemError:
         kept = self.checkpoints.step
@@ -100,82 +195,63 @@ class Run:
 
     def _require_sound(self, state: State, values: dict[str, float]) -> None:
         first = self.log.records[0] if self.log.records else values
-        collapsed = (
-            HELD_OUT in values and values[HELD_OUT] < first.get(HELD_OUT, -np.inf) - _COLLAPSE
-        )
+        collapsed = values.get(HELD_OUT, np.inf) < first.get(HELD_OUT, -np.inf) - _COLLAPSE
         if collapsed or not all(map(isfinite, values.values())):
             raise self._diverged(state)
 
     def _require_finite(self, state: State) -> None:
-        if not all(np.isfinite(leaf).all() for leaf in jax.tree.leaves(state.parameters)):
+        if not _all_finite((state.tables.parameters, state.parameters)):
             raise self._diverged(state)
 
     def _save(self, state: State) -> None:
         self._require_finite(state)
         if not jax.process_index():
-            self.checkpoints.save(state)
+            self.checkpoints.save(int(state.step), state)
 
-    def steps(self, state: State) -> Iterator[tuple[int, State, dict[str, jax.Array]]]:
-        """Each remaining step's number, state and diagnostics. The learning rates fall to zero."""
-        plan, total, done = self.plan, self.stream.steps, int(state.step)
-        # A word's share of a thinned stream is its share of the corpus times its chance to stay.
-        shares = self._frequencies * self.stream.kept_share
-        seen = self.encoded.vocabulary.counts * self.stream.kept_share
-        chosen, met = ((part / part.sum()).astype(np.float32) for part in (shares, seen))
-        frequencies = Frequencies(*replicate(plan.mesh, (chosen, chosen / met)))
-        batches = _prefetched(islice(self.stream, done, total))
-        for step, batch in enumerate(batches, done + 1):
-            batch, pace = replicate(plan.mesh, batch), np.float32(1 - (step - 1) / total)
-            state, diagnostics = train_step(plan, self._step_key, frequencies, state, batch, pace)
-            yield step, state, diagnostics
-
-    def train(self, state: State) -> State:
-        total, done = self.stream.steps, int(state.step)
-        self.log.resume(done if done else -1)
-        if not done:
-            self.log.write(0, self._evaluate(state))
-        log_every = ceil(total / _LOG_LINES)
-        pending, since = [], perf_counter()
+    def train(self, constants: Constants, state: State) -> Fds:
+        """Run the remaining steps, with logs and checkpoints, and return the model."""
+        total, logged = self.stream.steps, int(state.step)
+        self.log.resume(logged if logged else -1)
+        if not logged:
+            self.log.write(0, self._evaluate(constants, state))
+        log_every = ceil(total / _LOG_LINES / STEPS_A_DISPATCH) * STEPS_A_DISPATCH or 1
+        evaluate_every = ceil(total / log_every / _EVALUATIONS) * log_every
+        stops = (log_every, self.settings.checkpoint_steps)
+        pending, since, done = [], perf_counter(), logged
         with stop_requests() as stop, progress("Training FDS", total - done) as advance:
-            for step, state, diagnostics in self.steps(state):  # noqa: B020
-                advance(1)
-                pending.append(diagnostics)
+            for step, state, sums in self.dispatches(constants, state, stops):  # noqa: B020
+                # Staying one dispatch ahead keeps the device busy, and a stop prompt.
+                jax.block_until_ready(pending[-1:])
+                pending.append(sums)
+                advance(step - done)
+                done = step
                 if step % log_every == 0 or step == total:
-                    values = _means(pending)
-                    graphs = len(pending) * self.stream.graphs_a_step
-                    values["graphs_per_second"] = graphs / (perf_counter() - since)
-                    if step % (log_every * _LINES_AN_EVALUATION) == 0 or step == total:
-                        values |= self._evaluate(state)
+                    values = self._means(pending, step - logged, since)
+                    if step % evaluate_every == 0 or step == total:
+                        values |= self._evaluate(constants, state)
                     self._require_sound(state, values)
                     self.log.write(step, values)
-                    pending, since = [], perf_counter()
-                stopping = step % _STEPS_BETWEEN_CHECKS == 0 and in_any_process(stop.is_set())
-                if step < total and (stopping or step % self.settings.checkpoint_steps == 0):
+                    pending, since, logged = [], perf_counter(), step
+                stopping = step < total and devices.in_any_process(stop.is_set())
+                if stopping or (step < total and step % self.settings.checkpoint_steps == 0):
                     self._save(state)
                 if stopping:
                     raise Stopped(f"Stopped at step {step:,}. Run the same command to resume.")
         self._require_finite(state)
-        return state
+        return whole_model(self.plan, constants, state)
+
+    def _means(
+        self, sums: list[dict[str, jax.Array]], steps: int, since: float
+    ) -> dict[str, float]:
+        fetched = jax.device_get(sums)
+        means = {name: float(sum(part[name] for part in fetched)) / steps for name in fetched[0]}
+        rate = steps / (perf_counter() - since)
+        return means | {
+            "graphs_per_second": rate * self.stream.graphs_a_step,
+            "nodes_per_second": rate * self.stream.nodes_a_step,
+        }
 
 
-class Stopped(SystemExit):
-    """Training was asked to stop. No caller should take that for a failure to skip over."""
-
-
-def _means(diagnostics: list[dict[str, jax.Array]]) -> dict[str, float]:
-    fetched = jax.device_get(diagnostics)
-    return {name: float(np.mean([step[name] for step in fetched])) for name in fetched[0]}
-
-
-def fit(corpus: Corpus, settings: FdsSettings, job: Job) -> FdsModel:
-    with closing(TrainingLog(job.draft.path / "log.jsonl", job.tensorboard)) as log:
-        encoded = encode_corpus(
-            corpus,
-            job.draft.scratch,
-            min_count=settings.min_count,
-            graphs=settings.graphs,
-            max_labels=settings.labels,
-        )
-        run = Run(encoded, settings, log, Checkpoints(job.draft.scratch / "checkpoints"))
-        parameters = jax.device_get(run.train(run.start()).parameters)
-    return FdsModel.build(encoded.vocabulary, encoded.labels, parameters, settings.model_dump())
+@jax.jit
+def _all_finite(tree: object) -> jax.Array:
+    return jnp.array([jnp.isfinite(leaf).all() for leaf in jax.tree.leaves(tree)]).all()

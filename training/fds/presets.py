@@ -1,39 +1,56 @@
 """The named configurations of FDS."""
 
+from functools import partial
+
+from funcsem.fds.model import FdsModel
 from funcsem.graphs.corpus import Corpus
 from funcsem.model import Model
+from training.fds.going_on import going_on_settings, require_training_parts
 from training.fds.settings import FdsSettings
 from training.preset import Job, Preset
 
 
-def _fit(corpus: Corpus, settings: FdsSettings, job: Job) -> Model:
+def _fit(corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None = None) -> Model:
     # Checking a preset's settings, or finding its model up to date, needs no JAX.
-    from training.fds.loop import fit
+    from training.fds.fitting import fit
 
-    return fit(corpus, settings, job)
+    require_training_parts(settings)
+    return fit(corpus, settings, job, start)
 
 
-FDS = Preset(_fit, FdsSettings())
+def _going_on(model: Model) -> Preset:
+    assert isinstance(model, FdsModel)
+    return Preset(partial(_fit, start=model), going_on_settings(model), going_on=_going_on)
 
-FDS_LARGE = FDS.changed({"dimensions": 1024, "cardinality": 128, "labels": 48, "epochs": 4})
+
+FDS = Preset(_fit, FdsSettings(), going_on=_going_on)
+
+FDS_LARGE = FDS.changed({"initialisation": "random", "anchor": 0, "epochs": 12})
 
 FDS_PAPER = FDS.changed(
     {
         "graphs": "svo",
         "negation": False,
         "subsample": 0,
+        "passage": 48,
         "dimensions": 400,
         "cardinality": 20,
         "constraint": "global",
+        "standardise": False,
+        "link_centring": 0.75,
         "non_negative": True,
-        "sharpness": 1,
+        "network": "tied",
+        "initialisation": "random",
         "initial_scale": 1.0,
         "estimator": "four-term",
-        "initial_bias": 6,
-        "initial_links": 0,
+        "candidates": 24,
+        "optimiser": "adagrad",
+        "link_optimiser": "adagrad",
         "learning_rate": 0.02,
         "link_learning_rate": 0.02,
-        "candidates": 24,
+        "decay": 0,
+        "anchor": 0,
+        "epochs": 1,
         "batch_size": 1536,
         "centre": False,
         "csls": 0,

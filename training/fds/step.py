@@ -1,145 +1,175 @@
-"""One compiled training step: key and state in, state and diagnostics out."""
+"""The compiled training steps: key, state and batches in, state and diagnostics out."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jax import Array
+from flax import nnx
+from jax import Array, lax
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
-from funcsem.fds.entities import entity_space
-from funcsem.fds.parameters import Parameters, Predicates
-from funcsem.fds.semantics import Rivals
-from training.fds import four_term, hidden_word
-from training.fds.batches import Batch, Layout
-from training.fds.estimate import Chains, Observed
-from training.fds.optimiser import ascend, direction, gather, scatter
-from training.fds.settings import FdsSettings
+from funcsem.fds.arrays import Key, Scalar
+from funcsem.fds.module import Fds
+from funcsem.fds.rows import Rows
+from training.fds.batches import RowBatch
+from training.fds.estimators.base import EstimatorState
+from training.fds.optimiser import at_unit_rate, by_row, descend, gather, scatter
 
-_ESTIMATORS = {"hidden-word": hidden_word.estimate, "four-term": four_term.estimate}
+# Left to itself, XLA hands sums to a library that first writes out every broadcast operand.
+_CPU_OPTIONS = {"xla_cpu_experimental_ynn_fusion_type": "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT"}
+
+
+class Tables(NamedTuple):
+    """Everything that has a row for each word."""
+
+    parameters: nnx.State
+    optimiser: Any
+    estimator: Any
+    decayed: Array  # (word,): how much of the run's decay the row has had
 
 
 class State(NamedTuple):
-    step: Array
-    parameters: Parameters
-    optimiser: Parameters  # the optimiser's state for each of the two groups
-    chains: Chains
+    step: Scalar
+    decay: Scalar  # the run's decay so far: a weight that no step moves is e^−decay of its start
+    tables: Tables
+    parameters: nnx.State  # those that all words share
+    optimiser: Any
+    estimator: Any
 
 
-class Frequencies(NamedTuple):
-    shares: Array  # f_c, among the words that training sees
-    ratios: Array  # f_c over the word's share of the batches
+class Constants(NamedTuple):
+    key: Key
+    variables: nnx.State  # the model's variables that are not parameters
+    anchors: nnx.State | None  # what the rows decay towards; None for zero
+    row_rates: Array  # (word,): what multiplies each word's learning rate
+
+
+class Rates(NamedTuple):
+    rows: Scalar
+    shared: Scalar
+    decay: Scalar
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What the step is compiled for."""
+    """What the steps are compiled for."""
 
-    settings: FdsSettings
-    layout: Layout
+    structure: nnx.GraphDef
+    estimator: Any
+    optimiser: Any
+    link_optimiser: Any
+    non_negative: bool
+    deterministic: bool
     mesh: Mesh
+    identity: object = None  # set for a user's objects, which may change between runs
+
+    def __hash__(self) -> int:
+        return hash(self.mesh)  # a user's estimator need not be hashable
 
 
-def draw_candidates(words: Array, vocabulary: int, most: int) -> Array:
-    """The words that stand for the vocabulary in Z(x): (group of nodes, candidate).
-
-    Each group takes the next group's own words. A word is then pushed down about as often as it
-    is pulled up, in the same step, which cancels most of the gradient's noise.
-    """
-    if vocabulary <= most:
-        return jnp.arange(vocabulary)[None]
-    size = max(size for size in range(3, most + 1, 3) if len(words) % size == 0)
-    return jnp.roll(words.reshape(-1, size), -1, axis=0)
+def split(model: Fds) -> tuple[nnx.GraphDef, nnx.State, nnx.State, nnx.State]:
+    """The model's structure, its rows, its shared parameters and its other variables."""
+    return nnx.split(model, Rows, nnx.Param, ...)  # type: ignore[return-value]
 
 
-def weigh_rivals(frequencies: Frequencies, words: Array, candidates: Array) -> Rivals:
-    """Importance weights for Z(x), which is exact if every word is a candidate."""
-    own = frequencies.shares.at[words].get(mode="clip")
-    weights = frequencies.shares[None]
-    if candidates.shape[1] < len(frequencies.shares):
-        draws = jnp.maximum((candidates < len(frequencies.shares)).sum(axis=1, keepdims=True), 1)
-        weights = frequencies.ratios.at[candidates].get(mode="fill", fill_value=0) / draws
-        # A rare word that counted for less than one draw would nearly always look unlikely.
-        one_draw = frequencies.ratios.at[words].get(mode="clip").reshape(len(draws), -1) / draws
-        own = jnp.maximum(own, one_draw.ravel())
-    others = candidates[:, None] != words.reshape(len(candidates), -1, 1)
-    return Rivals(own, (weights[:, None] * others).reshape(len(words), -1))
+def _with_decay(tables: Tables, anchors: nnx.State | None, decay: Scalar) -> nnx.State:
+    """The rows with the decay that they have missed. A row of one number, a bias, has none."""
+    kept = jnp.exp(tables.decayed - decay)
+
+    def decayed(table: Array, anchor: Array | float = 0.0) -> Array:
+        return table if table.ndim < 2 else anchor + by_row(kept, table) * (table - anchor)
+
+    return jax.tree.map(decayed, tables.parameters, *([] if anchors is None else [anchors]))
 
 
-def _observe(plan: Plan, frequencies: Frequencies, batch: Batch) -> tuple[Array, Observed]:
-    """The distinct words of a batch, and the batch in terms of them, split over the devices."""
-
-    def spread(array: Array, *axes: str | None) -> Array:
-        sharding = NamedSharding(plan.mesh, PartitionSpec(*axes, "data"))
-        return jax.lax.with_sharding_constraint(array, sharding)
-
-    padding, word = plan.layout.padding, spread(batch.word)
-    candidates = draw_candidates(batch.word, padding, plan.settings.candidates)
-    rivals = weigh_rivals(frequencies, word, candidates)
-    needed = jnp.concatenate([batch.word, candidates.ravel()])
-    size = min(max(len(word), plan.settings.candidates + 1), padding + 1)
-    distinct, rows = jnp.unique(needed, return_inverse=True, size=size, fill_value=padding)
-    head, dependent = (
-        spread(ends.reshape(-1, plan.mesh.size), None) for ends in (batch.head, batch.dependent)
-    )
-    own, shared = spread(rows[: len(word)]), rows[len(word) :].reshape(candidates.shape)
-    return distinct, Observed(own, word < padding, batch.denied, head, dependent, shared, rivals)
+@partial(jax.jit, static_argnames="plan")
+def whole_model(plan: Plan, constants: Constants, state: State) -> Fds:
+    """The model as it stands, with every row's decay up to date."""
+    rows = _with_decay(state.tables, constants.anchors, state.decay)
+    return nnx.merge(plan.structure, rows, state.parameters, constants.variables)
 
 
-def _without_offset(gradient: Predicates, units: int) -> Predicates:
+def _without_offset(gradient: nnx.State, model: Fds) -> nnx.State:
     """Raising all of a word's weights only lowers its bias, at C times the rate. Leave that out."""
-    offset = gradient.weights[:, :units].mean(axis=1, keepdims=True)
-    is_unit = jnp.arange(gradient.weights.shape[1]) < units
-    return gradient._replace(weights=gradient.weights - offset * is_unit)
+    weights, width = gradient["semantics"]["weights"], model.space.width
+    units = model.space.effective(weights[:, :width])
+    weights.set_value(jnp.concatenate([units, weights[:, width:]], axis=1))
+    return gradient
 
 
-def _non_negative(parameters: Parameters) -> Parameters:
-    table, shared = parameters
-    links = tuple(map(jax.nn.relu, shared.links))
-    return Parameters(
-        table._replace(weights=jax.nn.relu(table.weights)), shared._replace(links=links)
-    )
-
-
-@partial(jax.jit, static_argnames="plan", donate_argnames="state")
 def train_step(
-    plan: Plan, key: Array, frequencies: Frequencies, state: State, batch: Batch, pace: Any
+    plan: Plan, constants: Constants, state: State, words: RowBatch, rates: Rates
 ) -> tuple[State, dict[str, Array]]:
-    """`pace` scales the learning rates. Only the batch's rows of any table are read or written."""
-    settings = plan.settings
-    space = entity_space(settings.constraint, settings.dimensions, settings.cardinality)
-    words, observed = _observe(plan, frequencies, batch)
-    tables = (state.parameters.predicates, state.optimiser.predicates, state.chains.words)
-    table, table_state, entities = gather(tables, words)
-    shared = state.parameters.shared
+    """One step. Only the batch's rows of any table are read or written."""
+    size = len(constants.row_rates)
+    whole = (state.tables, constants.anchors, constants.row_rates)
+    tables, anchors, row_rates = gather(whole, words.rows, size)
+    rows = _with_decay(tables, anchors, state.decay)
+    model = nnx.merge(plan.structure, rows, state.parameters, constants.variables, copy=True)
 
-    gradient, chains, diagnostics = _ESTIMATORS[settings.estimator](
-        jax.random.fold_in(key, state.step),
-        space,
-        settings,
-        [size // plan.mesh.size for size in plan.layout.sizes],
-        Parameters(table, shared),
-        state.chains._replace(words=entities),
-        observed,
-    )
+    key = jax.random.fold_in(constants.key, state.step)
+    chains = EstimatorState(tables.estimator, state.estimator)
+    gradient, chains, diagnostics = plan.estimator.step(key, model, chains, words.batch)
+    row_gradient, shared_gradient = nnx.split_state(_without_offset(gradient, model), Rows, ...)
 
-    optimiser = direction(settings.optimiser)
-    rate, link_rate = pace * settings.learning_rate, pace * settings.link_learning_rate
-    slope = _without_offset(gradient.predicates, settings.dimensions)
-    table, table_state = ascend(optimiser, table, table_state, slope, rate)
-    shared, shared_state = ascend(
-        optimiser, shared, state.optimiser.shared, gradient.shared, link_rate
+    rows, row_state = descend(
+        at_unit_rate(plan.optimiser), rows, tables.optimiser, row_gradient, rates.rows * row_rates
     )
-    if settings.non_negative:
-        table, shared = _non_negative(Parameters(table, shared))
-    table, table_state, entities = scatter(tables, words, (table, table_state, chains.words))
-    state = State(
-        state.step + 1,
-        Parameters(table, shared),
-        Parameters(table_state, shared_state),
-        chains._replace(words=entities),
+    link_optimiser = at_unit_rate(plan.link_optimiser)
+    shared, shared_state = descend(
+        link_optimiser, state.parameters, state.optimiser, shared_gradient, rates.shared
     )
-    replicated = NamedSharding(plan.mesh, PartitionSpec())
-    return jax.lax.with_sharding_constraint((state, diagnostics), replicated)
+    if plan.non_negative:
+        for variable in (rows["semantics"]["weights"], shared["situation"]["links"]):
+            variable.set_value(jax.nn.relu(variable[...]))
+
+    tables = Tables(rows, row_state, chains.rows, jnp.full_like(tables.decayed, state.decay))
+    tables = scatter(state.tables, words.rows, tables, size)
+    decay = state.decay + rates.decay
+    return State(state.step + 1, decay, tables, shared, shared_state, chains.shared), diagnostics
+
+
+def _train_steps(
+    plan: Plan, constants: Constants, state: State, batches: RowBatch, rates: Rates, steps: Scalar
+) -> tuple[State, dict[str, Array]]:
+    def step(number: Array, state: State) -> tuple[State, dict[str, Array]]:
+        inputs = jax.tree.map(lambda stacked: stacked[number], (batches, rates))
+        return train_step(plan, constants, state, *inputs)
+
+    def add(number: Array, carry: tuple[State, dict[str, Array]]) -> tuple[State, dict[str, Array]]:
+        state, diagnostics = step(number, carry[0])
+        return state, jax.tree.map(jnp.add, carry[1], diagnostics)
+
+    # Tracing is most of a small run's time, and a jitted function is traced only once.
+    step = jax.jit(step)
+    zeros = jax.tree.map(jnp.zeros_like, step.eval_shape(jnp.int32(0), state)[1])
+    result = lax.fori_loop(jnp.int32(0), steps, add, (state, zeros))
+    return lax.with_sharding_constraint(result, NamedSharding(plan.mesh, PartitionSpec()))
+
+
+def _is_understood(options: dict[str, Any]) -> bool:
+    """XLA renames its experimental options from one release to another."""
+    try:
+        jax.jit(jnp.negative).lower(0.0).compile(options)
+    except (jax.errors.JaxRuntimeError, ValueError):
+        return False
+    return True
+
+
+@cache
+def compiled_steps(deterministic: bool) -> Any:
+    """`f(plan, constants, state, batches, rates, steps)`: the first `steps` of stacked batches.
+
+    It returns the new state, and each diagnostic summed over the steps. One dispatch takes them
+    all, and reuses one allocation of working memory.
+    """
+    options: dict[str, Any] = (
+        {"xla_gpu_exclude_nondeterministic_ops": True} if deterministic else {}
+    )
+    if jax.default_backend() == "cpu":
+        options |= _CPU_OPTIONS if _is_understood(_CPU_OPTIONS) else {}
+    return jax.jit(
+        _train_steps, static_argnames="plan", donate_argnames="state", compiler_options=options
+    )

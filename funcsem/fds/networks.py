@@ -1,0 +1,144 @@
+"""Inference networks: from graphs of words to the field on each node's entity."""
+
+from typing import TYPE_CHECKING
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jax import Array, lax
+
+from funcsem.fds.arrays import Entities, Fields, Key
+from funcsem.fds.entities import EntitySpace
+from funcsem.fds.messages import Graphs, pass_messages, transform
+from funcsem.fds.parts import Part
+from funcsem.fds.rows import Rows
+
+if TYPE_CHECKING:
+    from funcsem.fds.module import Fds
+
+
+class InferenceNetwork(nnx.Module, Part):
+    """The interface."""
+
+    def __call__(self, model: "Fds", graphs: Graphs, key: Key | None = None) -> Fields:
+        """The field on each node, which depends on its own word only where that is `given`.
+
+        Training passes a `key`, for dropout and sampling. Without one, nothing is random.
+        """
+        raise NotImplementedError
+
+
+class TiedNetwork(InferenceNetwork):
+    """Mean-field inference in the RBM. It has no parameters of its own.
+
+    Args:
+        sharpness: γ in a word's entities, q(x) ∝ exp(γ w·x).
+        entity_samples: In training, a neighbour sends the mean of this many samples; 0 for its
+            exact mean.
+        rounds: How many links away a word is felt.
+    """
+
+    def __init__(self, sharpness: float = 1.0, entity_samples: int = 0, rounds: int = 2) -> None:
+        self.sharpness, self.entity_samples, self.rounds = sharpness, entity_samples, rounds
+
+    def __call__(self, model: "Fds", graphs: Graphs, key: Key | None = None) -> Fields:
+        space, rbm = model.space, model.situation
+        own = self.sharpness * model.word_fields(graphs.word) * graphs.affirmed[:, None]
+        entities = space.marginals(own)
+        if key is not None and self.entity_samples:
+            entities = straight_through(space.sample(key, own, self.entity_samples), entities)
+        sends = graphs.at(~graphs.denied, graphs.senders)[..., None]
+        sent = graphs.at(entities, graphs.senders)
+        for remaining in reversed(range(self.rounds)):
+            messages = transform(graphs, rbm.centred(sent) * sends, rbm.matrices)
+            if remaining:
+                # A node sends on all that it knows, but for what came along the same link.
+                beyond = graphs.at(own + graphs.summed(messages), graphs.senders)
+                beyond -= jnp.roll(messages, messages.shape[1] // 2, axis=1)
+                sent = space.marginals(beyond.reshape(-1, space.width)).reshape(sent.shape)
+        return graphs.summed(messages) + own * graphs.given[:, None] + rbm.unit_bias[...]
+
+
+def straight_through(samples: Entities, means: Entities) -> Entities:
+    """The samples, with the gradient of their means."""
+    return means + lax.stop_gradient(samples - means)
+
+
+def _by_root_size(members: Array) -> Array:
+    return members * lax.rsqrt(jnp.maximum(members.sum(axis=-1, keepdims=True), 1))
+
+
+class BagNetwork(InferenceNetwork):
+    """Each word has a context vector, which reaches other nodes along links and through bags.
+
+    A link multiplies it by a matrix for the label and direction. The three bags hold the words two
+    links away, those of the sentence, and those of the passage. Each bag, and the node's own word,
+    has a gain for each unit. Every group is divided by the root of its size.
+
+    Args:
+        words: The size of the vocabulary.
+        labels: The number of link labels.
+        space: The entity space.
+        initial_scale: The spread of a starting weight.
+        context_table: Without it, a word's context vector is its semantic function's weights.
+        bag_size: The words in a bag, on average; 0 for no bags.
+        bag_gain: What the bags' gains start at.
+        word_dropout: In training, the chance that a node misses a word.
+        bag_dropout: In training, the chance that a node misses a whole bag.
+    """
+
+    def __init__(
+        self,
+        words: int,
+        labels: int,
+        space: EntitySpace,
+        rngs: nnx.Rngs,
+        initial_scale: float = 0.1,
+        context_table: bool = True,
+        bag_size: int = 6,
+        bag_gain: float = 0.5,
+        word_dropout: float = 0.2,
+        bag_dropout: float = 0.2,
+    ) -> None:
+        self.bag_size, self.word_dropout, self.bag_dropout = bag_size, word_dropout, bag_dropout
+        self.contexts = Rows(initial_scale * rngs.normal((words, space.width * context_table)))
+        self.matrices = nnx.Param(jnp.tile(jnp.eye(space.width) / 2, (2 * labels, 1, 1)))
+        self.bag_gains = nnx.Param(jnp.full((3, space.width), bag_gain))
+        self.own_gain = nnx.Param(jnp.full(space.width, 0.5))
+
+    def _bag(self, members: Array, draws: Array | None) -> Array:
+        """(passage, node, node): the weight of each word in each node's bag."""
+        members = members.astype(jnp.float32)
+        chance = jnp.minimum(self.bag_size / jnp.maximum(members.sum(axis=2, keepdims=True), 1), 1)
+        if draws is None:
+            return _by_root_size(members * chance)
+        # A node is never in its own bag, so its draw is free to drop the bag.
+        kept = jnp.diagonal(draws, axis1=1, axis2=2)[..., None] >= self.bag_dropout
+        return _by_root_size(members * (draws < chance * kept))
+
+    def __call__(self, model: "Fds", graphs: Graphs, key: Key | None = None) -> Fields:
+        tied = not self.contexts.size
+        vectors = model.semantics.weights[graphs.word] if tied else self.contexts[graphs.word]
+        vectors = vectors[:, : model.space.width]
+        # Other copies of a node's word would give it away.
+        copies = graphs.same(graphs.word) & graphs.by_passage(graphs.present)[:, :, None]
+        others = graphs.by_passage(graphs.affirmed)[:, None] & ~copies
+        draws: list[Array | None] = [None] * 3
+        if key is not None:
+            bits = jax.random.bits(key, others.shape)
+            others &= (bits & 255) / 256 >= self.word_dropout
+            draws = [((bits >> shift) & 255) / 256 for shift in (8, 16, 24)]
+
+        weights = graphs.along_links(others).astype(vectors.dtype)
+        weights *= graphs.at(lax.rsqrt(jnp.maximum(graphs.summed(weights), 1)), graphs.receivers)
+        field = pass_messages(graphs, vectors, self.matrices[...], weights)
+        field += vectors * self.own_gain[...] * (graphs.given & graphs.affirmed)[:, None]
+        if not self.bag_size:
+            return field
+        linked = graphs.adjacency().astype(jnp.float32)
+        two_links_away = (linked @ linked > 0) & (linked == 0)
+        bags = (two_links_away, graphs.same(graphs.sentence), graphs.same(graphs.document))
+        for members, draw, gain in zip(bags, draws, self.bag_gains[...], strict=True):
+            sums = self._bag(members & others, draw) @ graphs.by_passage(vectors)
+            field += gain * sums.reshape(field.shape)
+        return field

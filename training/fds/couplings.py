@@ -1,0 +1,56 @@
+"""Fitting the RBM to the entities of linked words, when training has used another network."""
+
+from collections.abc import Iterable
+
+import jax.numpy as jnp
+import numpy as np
+
+from funcsem.fds.module import Fds
+from funcsem.graphs.encoding import WordGraphs
+
+_MOST_LINKS_A_LABEL = 200_000
+# As a share of the entities' mean variance: directions in which words hardly differ stay uncoupled.
+_RIDGE = 0.1
+
+
+def _sample_links(shards: Iterable[WordGraphs], labels: int, share: np.ndarray) -> list[np.ndarray]:
+    """For each label, (link, 2): the words of about `share[label]` of its links."""
+    random, found = np.random.default_rng(0), []
+    for graphs in shards:
+        kept = random.random(len(graphs.label)) < share[graphs.label]
+        kept &= ~graphs.denied[graphs.head] & ~graphs.denied[graphs.dependent]
+        ends = (graphs.word[graphs.head[kept]], graphs.word[graphs.dependent[kept]])
+        found.append(np.stack([graphs.label[kept], *ends], axis=1))
+    links = np.concatenate(found)
+    return [links[links[:, 0] == label, 1:] for label in range(labels)]
+
+
+def fit_couplings(
+    model: Fds, shards: Iterable[WordGraphs], counts: np.ndarray, links: np.ndarray, limit: float
+) -> None:
+    """Set the RBM's couplings, in place, so that it matches the second moments of linked entities.
+
+    A word shows only part of its entity. If m is a word's mean entity, S is the covariance of m and
+    C is its covariance across a link, then to first order in the couplings C = S W S.
+
+    Args:
+        model: A trained model.
+        shards: The training graphs.
+        counts: (word,): how often each word occurs.
+        links: (label,): about how many links each label has.
+        limit: The most that a coupling may correlate two entities in any direction. Near 1, a
+            sampler would stick in one mode.
+    """
+    space, rbm, shares = model.space, model.situation, counts / counts.sum()
+    entities = np.asarray(space.marginals(model.word_fields(jnp.arange(len(counts)))))
+    entities = (entities - shares @ entities).astype(np.float32)
+    spread = (entities.T * shares.astype(np.float32)) @ entities
+    ridge = _RIDGE * np.trace(spread) / len(spread) * np.eye(len(spread))
+    whitened = entities @ np.linalg.inv(spread + ridge).astype(np.float32)
+    couplings = []
+    for pairs in _sample_links(shards, len(links), _MOST_LINKS_A_LABEL / links.clip(1)):
+        # A label with few links would otherwise be as sure of them as a common one.
+        moments = whitened[pairs[:, 0]].T @ whitened[pairs[:, 1]] / (len(pairs) + len(spread))
+        left, strengths, right = np.linalg.svd(moments)
+        couplings.append(left * strengths.clip(max=limit * space.gain) @ right)
+    rbm.links.set_value(jnp.asarray(np.stack(couplings), jnp.float32))

@@ -1,0 +1,1 @@
+"""Estimators of the gradient. `base` has their interface."""

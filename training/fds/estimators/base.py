@@ -1,0 +1,62 @@
+"""What an estimator is given, and what it returns."""
+
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jax import Array
+
+from funcsem.fds.arrays import Candidates, CandidateValues, Key, NodeValues
+from funcsem.fds.messages import Graphs
+from funcsem.fds.module import Fds
+from funcsem.fds.packing import Layout
+
+
+class Batch(NamedTuple):
+    """Graphs, and sampled words that stand for the vocabulary in Z(x) = Σ f_c t_c(x).
+
+    Words are numbered as the rows of the model that the estimator is given.
+    """
+
+    graphs: Graphs
+    candidates: Candidates  # equal runs of nodes share a group
+    candidate_weights: Array  # (group, candidate): importance weights; zero for padding
+    own_weights: NodeValues  # the weight of each node's own word
+
+    def weights(self) -> CandidateValues:
+        """Each candidate's weight for each node: zero where it is the node's own word."""
+        words = self.graphs.word.reshape(len(self.candidates), -1, 1)
+        weights = self.candidate_weights[:, None] * (self.candidates[:, None] != words)
+        return weights.reshape(words.size, -1)
+
+    def log_choice(self, own: NodeValues, others: CandidateValues) -> NodeValues:
+        """log P(c | x) = log f_c t_c(x) / Z(x), from the logits of the word and the candidates."""
+        chosen = jnp.log(self.own_weights) + jax.nn.log_sigmoid(own)
+        rest = (self.weights() * jax.nn.sigmoid(others)).sum(axis=-1)
+        return chosen - jnp.logaddexp(chosen, jnp.log(rest + 1e-18))
+
+
+class EstimatorState(NamedTuple):
+    """What an estimator keeps between steps, such as Markov chains. It is checkpointed."""
+
+    rows: Any = None  # arrays with a row for each word; a step sees the rows of its batch
+    shared: Any = None
+
+
+class Estimate(NamedTuple):
+    gradient: nnx.State  # of the batch's summed loss, as `nnx.grad` gives it
+    state: EstimatorState
+    diagnostics: dict[str, Array]  # scalars for the log; `loss` is the mean for a node
+
+
+class Estimator:
+    """The interface. The constructor's arguments are filled from the settings of the same names."""
+
+    def init(self, key: Key, model: Fds, layout: Layout) -> EstimatorState:
+        """The state before the first step, given the whole model."""
+        return EstimatorState()
+
+    def step(self, key: Key, model: Fds, state: EstimatorState, batch: Batch) -> Estimate:
+        """A pure function, given the batch's rows of the model and of the state."""
+        raise NotImplementedError

@@ -1,0 +1,80 @@
+"""From a corpus to a trained FDS model."""
+
+from contextlib import closing
+
+import jax
+import numpy as np
+
+from funcsem.errors import FuncsemError
+from funcsem.fds.model import FdsModel
+from funcsem.fds.module import Fds, to_arrays
+from funcsem.fds.networks import TiedNetwork
+from funcsem.graphs.corpus import Corpus
+from funcsem.graphs.encoding import EncodedCorpus, encode_corpus
+from funcsem.space import Space
+from funcsem.vocabulary import Vocabulary
+from training.fds import devices
+from training.fds.checkpoints import Checkpoints
+from training.fds.couplings import fit_couplings
+from training.fds.going_on import require_same_parts
+from training.fds.log import TrainingLog
+from training.fds.loop import Run, Trained
+from training.fds.settings import FdsSettings
+from training.fds.sizes import with_sizes
+from training.preset import Job
+
+
+def encode(
+    corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None
+) -> EncodedCorpus:
+    """The corpus's graphs, with the words and labels of `start` first if there is one."""
+    encoded = encode_corpus(
+        corpus,
+        job.draft.scratch,
+        min_count=settings.min_count,
+        graphs=settings.graphs,
+        max_labels=settings.labels,
+        vocabulary=start.vocabulary if start else None,
+        labels=start.shape["labels"] if start else (),
+        workers=job.workers,
+        scheduler=job.scheduler,
+    )
+    if len(encoded.vocabulary) < 2:
+        raise FuncsemError(f"{corpus.path} has only one frequent word. Use more text.")
+    return encoded
+
+
+def as_model(run: Run, module: Fds) -> FdsModel:
+    """The `module` that `run` trained, with its RBM fitted and its similarities computed."""
+    settings, words = run.settings, run.encoded.vocabulary
+    module = jax.tree.map(lambda leaf: jax.numpy.asarray(np.asarray(leaf)), module)
+    # Going on, the old links outweigh the new ones, and are not at hand.
+    mostly_new = 2 * words.counts.sum() >= run.counts.sum()
+    if settings.coupling_limit and mostly_new and not isinstance(module.network, TiedNetwork):
+        shards = map(run.stream.training_shard, range(len(run.encoded.shards)))
+        fit_couplings(module, shards, words.counts, run.stream.link_counts, settings.coupling_limit)
+    parameters, width = to_arrays(module), module.space.width
+    weights = np.array(parameters["weights"])
+    weights[:, :width] = module.space.effective(weights[:, :width])  # type: ignore[arg-type]
+    vocabulary = Vocabulary(words.lemmas, words.tags, run.counts)
+    space = Space.build(weights, run.counts, settings)
+    return FdsModel(vocabulary, space, run.assembly.shape, lambda: parameters)
+
+
+def fit(corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None = None) -> FdsModel:
+    """Train FDS, going on from the model `start` if there is one."""
+    devices.cache_compilations()
+    devices.connect(devices.data_mesh())
+    settings = with_sizes(settings, len(corpus), job.draft)
+    encoded, trained = encode(corpus, settings, job, start), None
+    if start:
+        new_words = len(encoded.vocabulary) - len(start.vocabulary)
+        trained = Trained(start.parameters, np.pad(start.vocabulary.counts, (0, new_words)))
+    with (
+        closing(TrainingLog(job.draft.path / "log.jsonl", job.tensorboard)) as log,
+        closing(Checkpoints(job.draft.scratch / "checkpoints")) as checkpoints,
+    ):
+        run = Run(encoded, settings, log, checkpoints, trained)
+        if start:
+            require_same_parts(start, run.assembly.shape)
+        return as_model(run, run.train(*run.start()))
