@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from folds import equations
 from folds.contexts import families
 from folds.evidence import Evidence
+from folds.vectors import associations
 from folds.vectors.complex import ComplexVectors, Shared
 from folds.vectors.record import Record
+from funcsem.arguments import takes_words
 from funcsem.model import Model
 from funcsem.space import Space
 from funcsem.storage import Draft, Stored
@@ -80,6 +83,23 @@ class FoldsModel(Model):
 
     def vectors(self, words: np.ndarray) -> np.ndarray:
         return self.space.units[words]
+
+    @takes_words(1, paired=False)
+    def views(self, words: np.ndarray) -> dict[str, csr_array]:
+        """The `logical` contexts of `words`, and their `associates`. Axes: (word, dimension)."""
+        rows = self.complex_vectors.values[words]
+        return associations.views(rows, self.record.contexts, len(self.vocabulary))
+
+    @takes_words(1, paired=False)
+    def associations(self, words: np.ndarray) -> dict[str, csr_array]:
+        """How strongly `words` go with each other word, in several ways. Axes: (word, word)."""
+        rows = self.complex_vectors.values[words]
+        return associations.associations(rows, self.record.contexts, len(self.vocabulary))
+
+    @property
+    def inference_method(self) -> str | None:
+        """The method of property inference that belongs to the model, if one does."""
+        return None if self.scoring.low_rank_score else "equation-2"
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
         """0 where the world is silent, negative where it denies. `folds.evidence` lists labels."""
