@@ -7,9 +7,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 # Loky's workers neither fork, which Polars cannot survive, nor import the user's script again.
 from joblib.externals import loky
@@ -124,6 +124,40 @@ def _in_order(
         pending.popleft()
 
 
+class Mapper(Protocol):
+    """`map(function, items)`, lazily and in order."""
+
+    def __call__(
+        self, function: Callable[[Item], Result], items: Iterable[Item], /
+    ) -> Iterator[Result]: ...
+
+
+def _check(workers: int | None) -> None:
+    if workers is not None and workers < 1:
+        raise FuncsemError(f"There must be at least one worker, not {workers}.")
+
+
+@contextmanager
+def task_pool(
+    *, workers: int | None = None, scheduler: str | None = None, tasks: int | None = None
+) -> Iterator[Mapper]:
+    """Workers that serve several maps, each of which behaves as `map_tasks` does.
+
+    Args:
+        workers: How many local processes; by default, one for each core. 1 is this process.
+        scheduler: The address of a Dask scheduler, whose workers are used instead.
+        tasks: The most items in any map, if known. No more processes than that are started.
+    """
+    _check(workers)
+    processes = workers or loky.cpu_count()
+    processes = processes if tasks is None else min(processes, tasks)
+    if not scheduler and processes <= 1:
+        yield map
+        return
+    with closing(_Cluster(scheduler) if scheduler else _Processes(processes)) as pool:
+        yield lambda function, items: _in_order(pool, function, iter(items))
+
+
 def map_tasks(
     function: Callable[[Item], Result],
     items: Iterable[Item],
@@ -133,18 +167,15 @@ def map_tasks(
 ) -> Iterator[Result]:
     """`map(function, items)`, lazily and in order, with only a few items in flight.
 
-    The task of a worker that dies is run again, so `function` must be safe to repeat.
+    The task of a worker that dies is run again, so `function` must be safe to repeat. `workers`
+    and `scheduler` are those of `task_pool`.
     """
-    if workers is not None and workers < 1:
-        raise FuncsemError(f"There must be at least one worker, not {workers}.")
+    _check(workers)
     items = iter(items)
     first = [] if scheduler else list(islice(items, workers or loky.cpu_count()))
-    processes = len(first)
+    tasks = len(first)
     # An exhausted iterator lets go of its list, and so of these items.
     items = chain(iter(first), items)
     del first
-    if not scheduler and processes <= 1:
-        yield from map(function, items)
-        return
-    with closing(_Cluster(scheduler) if scheduler else _Processes(processes)) as pool:
-        yield from _in_order(pool, function, items)
+    with task_pool(workers=workers, scheduler=scheduler, tasks=tasks) as run:
+        yield from run(function, items)

@@ -8,7 +8,6 @@ import re
 from collections import deque
 from dataclasses import dataclass
 
-from funcsem.graphs.dependencies.lexicon import words
 from funcsem.graphs.graph import (
     FEMININE,
     FIRST_PERSON,
@@ -22,6 +21,7 @@ from funcsem.graphs.graph import (
     Graph,
     Node,
 )
+from funcsem.graphs.word_lists import words
 
 _HUMAN = MASCULINE | FEMININE
 _GENDER = _HUMAN | NEUTER
@@ -83,7 +83,7 @@ class _Entity:
 class _Roles:
     """What one sentence does with each of its entities."""
 
-    __slots__ = ("definite", "equal", "governor", "hidden", "modifier", "salience")
+    __slots__ = ("definite", "denied", "equal", "governor", "hidden", "modifier", "salience")
 
     def __init__(self, graph: Graph) -> None:
         nodes = graph.nodes
@@ -91,7 +91,8 @@ class _Roles:
         self.governor: dict[int, int] = {}
         self.modifier: dict[int, str] = {}
         self.definite: set[int] = set()
-        self.hidden: set[int] = set()  # under "no", or only part of a compound
+        self.hidden: set[int] = set()  # only part of a compound
+        self.denied: set[int] = set()  # under "no", and so out of reach of later sentences
         self.equal: dict[int, int] = {}  # "X is a Y", "X, a Y": Y to X
         firsts: dict[int, int] = {}
         for source, target, role, post in graph.links:
@@ -100,7 +101,7 @@ class _Roles:
                 if lemma in _DEFINITE:
                     self.definite.add(target)
                 elif lemma == "no":
-                    self.hidden.add(target)
+                    self.denied.add(target)
             elif nodes[target][4] != "x":
                 continue
             elif lemma == "compound" or lemma == "appos":
@@ -150,6 +151,8 @@ class _Resolver:
                     continue
                 entity = self._antecedent(at, nodes, roles) or self._new(at, node.features)
                 salience += _PRONOUN
+            elif at in roles.denied:
+                entity = self._new(at, PLURAL if node.features & PLURAL else SINGULAR | _GENDER)
             elif node.pos == "n" or node.lemma == "named":
                 if at in roles.equal and roles.equal[at] in entities:
                     # The logic equates the two; a later "the Y" may name the entity.
@@ -167,6 +170,8 @@ class _Resolver:
                 entity.repeated = True
             entities[at] = entity
             mentions.append((entity, salience, at))
+        if roles.denied:
+            mentions[:] = [m for m in mentions if m[0].first - self._offset not in roles.denied]
         if self._title and not self._topic:
             self._find_topic(nodes, mentions)
         self._offset += len(nodes)

@@ -7,9 +7,11 @@ or `and` / `or` between conjuncts. A link to a coordination reaches every conjun
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from funcsem.graphs.corpus import Shard
+from funcsem.graphs.logic.lexicon import DISJUNCTIONS, LIST_COMMA, REPLACING
 
 CONTENT_TAGS = ("n", "v", "a")
 ROLES = ("ARG1", "ARG2", "ARG3", "ARG4")
@@ -18,6 +20,8 @@ _NAMES = ("named", "named_n", "mofy", "dofw", "season", "holiday")
 _BRIDGES = {"compound": "compound", "compound_name": "compound", "poss": "poss", "appos": "be"}
 # Nodes that stand for their first argument: "swimming", "some of the otters", "not swim".
 _TRANSPARENT = ("nominalization", "part_of", "neg")
+_ALTERNATIVES = sorted({*DISJUNCTIONS, *REPLACING, "versus"})
+_LINK = ("head", "label", "dependent")
 _MAX_DEPTH = 64
 _CONJUNCT_REACH = 3
 
@@ -27,7 +31,7 @@ _is_copula = (_lemma == "be") & (_pos == "v")
 _is_modal = (_pos == "v") & (_sense == "modal")
 # The ERG makes an adverb of a prefix (un-, re-), and a verb of a colon.
 _is_affix = _lemma.str.ends_with("-") | ((_lemma == "colon") & (_pos == "v"))
-_is_conjunction = (_pos == "c") | (_lemma == "implicit_conj")
+_is_conjunction = (_pos == "c") | (_lemma == LIST_COMMA)
 
 
 class Relations(NamedTuple):
@@ -51,18 +55,33 @@ def content_words(nodes: pl.DataFrame) -> pl.DataFrame:
     return places.hstack(own[source]).filter(_lemma.is_not_null())
 
 
-def _members(nodes: pl.DataFrame, words: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """Pairs (target, member): the word nodes that each node stands for."""
+def _arguments(links: pl.DataFrame) -> pl.DataFrame:
+    return links.filter(pl.col("role").is_in(ROLES)).select("source", "target", "role")
+
+
+def _members(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """Pairs (target, member): the words that each conjunction or transparent node stands for."""
     passes = nodes.select(
         all=_is_conjunction, first=((_pos == "") & _lemma.is_in(_TRANSPARENT)) | _is_modal
-    )[arguments["source"]]
-    steps = arguments.filter(passes["all"] | (passes["first"] & (arguments["role"] == "ARG1")))
-    steps = steps.select("source", "target")
-    found = [words.select(target="node", member="node")]
-    # Each round climbs one level. The depth limit also ends cycles.
-    while found[-1].height and len(found) <= _MAX_DEPTH:
-        found.append(steps.join(found[-1], on="target").select("member", target="source").unique())
-    return pl.concat(found, how="diagonal").unique()
+    )[links["source"]]
+    steps = links.filter(passes["all"] | passes["first"])
+    is_any_role = passes["all"].filter(passes["all"] | passes["first"])
+    steps = _arguments(steps.filter(is_any_role | (steps["role"] == "ARG1"))).sort("source")
+    sources, targets = (steps[end].to_numpy().astype(np.int64) for end in ("source", "target"))
+    size = max(nodes.height, 1)
+    level = sources * size + targets  # a pair of nodes as one number
+    found = [level]
+    # Each round goes one level down. The depth limit also ends cycles.
+    while len(level) and len(found) < _MAX_DEPTH:
+        tops, ends = np.divmod(level, size)
+        first, last = (np.searchsorted(sources, ends, side) for side in ("left", "right"))
+        counts = last - first
+        taken = np.repeat(last - np.cumsum(counts), counts) + np.arange(counts.sum())
+        level = np.unique(np.repeat(tops, counts) * size + targets[taken])
+        found.append(level)
+    target, member = np.divmod(pl.Series(np.concatenate(found)).unique().sort().to_numpy(), size)
+    pairs = pl.DataFrame({"target": target, "member": member}).cast(pl.Int32)
+    return pairs.filter(np.isin(member, words["node"].to_numpy(), kind="table"))
 
 
 def _direct(nodes: pl.DataFrame, arguments: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
@@ -89,36 +108,45 @@ def _bridged(nodes: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
 
 
 def _coordinated(nodes: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
-    """Each conjunct with the next few, so that a long list stays linear."""
-    kinds = nodes.select(
-        target=pl.int_range(pl.len(), dtype=pl.Int32),
-        label=pl.when(_lemma.is_in(["or", "nor"]))
-        .then(pl.lit("or"))
-        .when(_is_conjunction)
-        .then(pl.lit("and")),
-    ).drop_nulls()
-    lists = members.join(kinds, on="target").sort("target", "member")
+    label = pl.when(_lemma.is_in(_ALTERNATIVES)).then(pl.lit("or")).otherwise(pl.lit("and"))
+    joints = nodes.select("lemma", "pos")[members["target"]]
+    lists = members.hstack(joints).filter(_is_conjunction).select("target", "member", label=label)
     pairs = [
         lists.select("label", head="member", dependent=pl.col("member").shift(-gap)).filter(
             lists["target"] == lists["target"].shift(-gap)
         )
         for gap in range(1, _CONJUNCT_REACH + 1)
     ]
-    # In "a, b or c" the list's own word, or, wins over the comma.
-    return pl.concat(pairs).group_by("head", "dependent").agg(pl.col("label").max())
+    # In "a, b or c" the list's own word, or, wins over the comma between b and c.
+    found = pl.concat(pairs).group_by("head", "dependent", maintain_order=True)
+    return found.agg(pl.col("label").max()).select(_LINK)
+
+
+def conjunct_pairs(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """Each member of a list with the next few, so that a long list stays linear.
+
+    Args:
+        nodes: A shard's `lemma`, `pos` and `sense`.
+        links: Its `source`, `target` and `role`.
+        words: In its column `node`, the nodes that count as members.
+
+    Returns:
+        `head`, `label` and `dependent`. The label is "or" between alternatives, and else "and".
+    """
+    return _coordinated(nodes, _members(nodes, links, words))
 
 
 def word_links(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
-    arguments = links.filter(pl.col("role").is_in(ROLES)).select("source", "target", "role")
-    members = _members(nodes, words, arguments)
+    """The links (`head`, `label`, `dependent`) between `words`. Arguments as `conjunct_pairs`."""
+    arguments, inner = _arguments(links), _members(nodes, links, words)
+    members = pl.concat([words.select(target="node", member="node"), inner])
     spread = (
         pl.concat([_direct(nodes, arguments, words), _bridged(nodes, arguments)])
         .join(members.select(left="target", head="member"), on="left")
         .join(members.select(right="target", dependent="member"), on="right")
     )
-    columns = ("head", "label", "dependent")
-    both = pl.concat([spread.select(columns), _coordinated(nodes, members).select(columns)])
-    return both.filter(pl.col("head") != pl.col("dependent")).unique().sort(columns)
+    both = pl.concat([spread.select(_LINK), _coordinated(nodes, inner)])
+    return both.filter(pl.col("head") != pl.col("dependent")).unique().sort(_LINK)
 
 
 def relate(nodes: pl.DataFrame, links: pl.DataFrame, facts: pl.DataFrame) -> Relations:

@@ -5,8 +5,10 @@ from typing import Any
 from funcsem.graphs.dependencies import (
     asides,
     conllu,
+    languages,
     mentions,
     morphology,
+    negation,
     phrases,
     surface,
     universal,
@@ -44,18 +46,28 @@ def from_spacy(span: Any) -> Sentence:
 
 def _sentence(tree: Tree) -> Sentence:
     tree.check()
-    morphology.fill(tree)
+    is_english = languages.is_english(tree)
+    if is_english:
+        morphology.fill(tree)
+    else:
+        languages.fill(tree)
     if tree.text:
         tree.starts = surface.locate(tree.forms, tree.text)
     else:
         tree.text, tree.starts = surface.spell(tree.forms, tree.tags)
+    if "’" in tree.text:
+        surface.straighten(tree.forms, tree.lemmas)
     words = tree.words()
+    ends = {} if is_english else languages.gloss(tree)
     if universal.is_universal(tree.relations):
         universal.redraw(tree)
     asides.reattach(tree)
     phrases.join(tree)
+    negation.reattach(tree)
     builder = Builder(tree)
     graph, places = builder.finish(*utterance(builder))
+    if not is_english:
+        graph.nodes = languages.restored(graph.nodes, ends)
     labels = mentions.chains(tree, builder) if tree.marks else {}
     chains = {places[node]: label for node, label in labels.items()}
     return Sentence(graph, tree.text, tree.id, words, chains)

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS
+from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS, DENIALS
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
 from funcsem.graphs.graph import NO_NODE, PLURAL, Graph, Link, Node
 
@@ -22,6 +22,7 @@ class Builder:
         "entities",
         "events",
         "forms",
+        "has_denial",
         "heads",
         "lemmas",
         "links",
@@ -37,6 +38,7 @@ class Builder:
         self.forms, self.lemmas, self.tags = tree.forms, tree.lemmas, tree.tags
         self.heads, self.relations, self.starts = tree.heads, tree.relations, tree.starts
         self.question = tree.text.rstrip("\"”') ").endswith("?")
+        self.has_denial = not DENIALS.isdisjoint(tree.lemmas)
         self.nodes: list[Node] = []
         self.links: list[tuple[int, int, str, str]] = []
         self._tokens: list[int] = []  # of each node

@@ -90,7 +90,8 @@ def _lower_nouns(b: Builder, token: int) -> None:
 
 def _continues(b: Builder, token: int, first: verbs.Frame) -> bool:
     if b.tags[token] == b.tags[first.token]:
-        return b.tags[token] in _NONFINITE or not first.operators
+        is_choice = b.lemmas[token - 1] == "or"  # "never swims or flies"
+        return b.tags[token] in _NONFINITE or not first.operators or is_choice
     return b.tags[token] == "VBN" or b.tags[token] == "VB"
 
 

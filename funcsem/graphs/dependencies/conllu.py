@@ -1,11 +1,17 @@
 """The lines of one CoNLL-U sentence, as a tree."""
 
+import re
+
 from funcsem.errors import BadRecord
 from funcsem.graphs.dependencies.tree import MAX_TOKENS, Tree
+from funcsem.graphs.formats.record import UNPARSED
 
 _WIDTH = 10
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_WIDTH)
 _ROOT_ROW = "0\t\t\t\t\t\t0\t\t\t\t"
+# spaCy makes a token of a line end, and its writers copy that into the cells and into `# text`.
+_WHITESPACE_CELL = re.compile(r"(?<=\t) *+\n[ \n]*+(?=\t)")
+_MORE_TEXT = re.compile(r"(?:(?!#)[^\t\n]*+\n)++(?=[^\n]*\t)")
 _IDS = [str(number) for number in range(MAX_TOKENS + 1)]
 
 
@@ -16,6 +22,8 @@ def decode(block: str) -> Tree:
     size, spare = divmod(len(cells), _WIDTH)
     if spare or cells[_ID::_WIDTH] != _IDS[:size]:
         cells = _word_cells(body)
+    if cells[_WIDTH + _DEPREL :: _WIDTH].count("_") == len(cells) // _WIDTH - 1 > 0:
+        raise BadRecord(UNPARSED, "no word has a DEPREL; run a dependency parser on the text")
     try:
         heads = list(map(int, cells[_HEAD::_WIDTH]))
     except ValueError:
@@ -43,13 +51,16 @@ def _split_comments(block: str) -> tuple[dict[str, str], str]:
         key, _, value = block[position + 1 : end].partition("=")
         comments[key.strip()] = value.strip()
         position = end
+        if key.strip() == "text" and (more := _MORE_TEXT.match(block, position)):
+            comments["text"] = " ".join([value, more[0]]).replace("\n", " ").strip()
+            position = more.end()
     return comments, block[position:]
 
 
 def _word_cells(body: str) -> list[str]:
     """The cells of the words alone: no multiword token, empty node or comment."""
     cells = _ROOT_ROW.split("\t")[:_WIDTH]
-    for line in body.split("\n"):
+    for line in _WHITESPACE_CELL.sub(" ", body).split("\n"):
         if not line.strip() or line.startswith("#"):
             continue
         row = line.rstrip().split("\t") if "\t" in line else line.split()

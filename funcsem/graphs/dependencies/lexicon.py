@@ -10,10 +10,7 @@ from funcsem.graphs.graph import (
     SECOND_PERSON,
     SINGULAR,
 )
-
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from funcsem.graphs.word_lists import words
 
 
 def _numbered(text: str, first: int = 1, step: int = 1) -> dict[str, str]:
@@ -38,7 +35,8 @@ QUANTIFIED_PRONOUNS = {
     quantifier + ending: (quantifier, noun)
     for quantifier in ("some", "any", "every", "no")
     for ending, noun in (("one", "person"), ("body", "person"), ("thing", "thing"))
-}
+} | {"no+one": ("no", "person")}
+RECIPROCALS = words("each+other one+another")
 QUESTION_PRONOUNS = {"who": "person", "whom": "person", "whose": "person", "what": "thing"}
 
 # Determiner to lemma and sense.
@@ -48,9 +46,13 @@ DETERMINERS = (
     | {"an": ("a", ""), "none": ("no", ""), "most": ("most", "")}
     | dict.fromkeys(("which", "what"), ("which", ""))
 )
-AMOUNTS = dict.fromkeys(("many", "much", "more"), "much-many_a") | dict.fromkeys(
-    ("few", "less"), "little-few_a"
+AMOUNTS = (
+    dict.fromkeys(("many", "much", "more"), "much-many_a")
+    | dict.fromkeys(("few", "less"), "little-few_a")
+    | {"a+few": "a+few"}
 )
+# After a subject, these add nothing to its verb: "the cats all swim".
+FLOATING_QUANTIFIERS = words("all both each")
 CARDINALS = (
     _numbered("zero one two three four five six seven eight nine ten eleven twelve", 0)
     | _numbered("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13)
@@ -77,20 +79,21 @@ CALENDAR = dict.fromkeys(
     "mofy",
 ) | dict.fromkeys(words("monday tuesday wednesday thursday friday saturday sunday"), "dofw")
 
-CONJUNCTIONS = {w: w for w in words("or nor but and/or rather+than as+well+as")} | {
+CONJUNCTIONS = {w: w for w in words("or nor but and/or rather+than as+well+as but+not")} | {
     "yet": "but",
 }
 MODALS = {w: w for w in words("can could may might must should would ought")} | {
     "ca": "can",
     "'d": "would",
-    "’d": "would",
 }
-FUTURE_AUXILIARIES = words("will shall wo 'll ’ll")
+FUTURE_AUXILIARIES = words("will shall wo 'll")
 # "Cannot" denies the ability, whereas "must not" demands the denial.
 MODALS_UNDER_NEGATION = words("can could would")
-NEGATIONS = words("not n't n’t nt")
+NEGATIONS = words("not n't nt by+no+means")
+DENIALS = NEGATIONS | words("never no+longer")
 SCOPAL_ADVERBS = words(
-    "never no+longer probably possibly perhaps maybe allegedly supposedly apparently presumably"
+    """never no+longer probably possibly perhaps maybe allegedly supposedly apparently presumably
+    usually normally typically generally rarely seldom hardly+ever scarcely+ever almost+never"""
 )
 DEGREE_ADVERBS = words(
     """very too so quite more most less least as almost nearly rather much how e.g. i.e. etc.

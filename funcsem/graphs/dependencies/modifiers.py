@@ -22,6 +22,8 @@ def _attribute(b: Builder, token: int, head: int) -> int:
     tag = b.tags[token]
     if tag == "CD":
         return cardinal(b, token, head)
+    if b.has_denial and (denial := _take_denial(b, token)):
+        return _denied(b, denial, _attribute(b, token, head), head, "EQ")
     if tag[:1] == "V" and b.forms[token].lower() in lexicon.PARTICIPIAL_ADJECTIVES:
         b.lemmas[token] = b.forms[token].lower()
     elif tag == "VBN" or tag == "VBG" or tag == "VBD":
@@ -34,6 +36,27 @@ def _attribute(b: Builder, token: int, head: int) -> int:
         b.link(node, nominals.single(b, token), "ARG2", "NEQ")
         return node
     return adjective(b, token, head, "EQ")
+
+
+def _take_denial(b: Builder, token: int) -> int:
+    """Take out the "not" or "never" of a word that heads no clause: "a not unusual case"."""
+    for child in b.children[token]:
+        if b.lemmas[child] in lexicon.DENIALS:
+            b.children[token].remove(child)
+            return child
+    return 0
+
+
+def _denied(b: Builder, token: int, predicate: int, head: int, post: str) -> int:
+    """Put a predicate of `head` under a negation, which takes its place in the head's scope."""
+    negation, links = b.node(token, "neg"), b.links
+    for at, (source, target, role, _) in enumerate(links):
+        if (source, target) == (predicate, head):
+            links[at] = (source, target, role, "NEQ")
+    b.link(negation, predicate, "ARG1", "H")
+    if post == "EQ":
+        b.link(negation, head, "MOD", "EQ")
+    return negation
 
 
 def _participle(b: Builder, token: int, verb: str, head: int, post: str, features: int = 0) -> int:
@@ -73,7 +96,8 @@ def quality(b: Builder, token: int, features: int = 0) -> int:
         if lemma in lexicon.ORDINALS:
             return b.node(token, "ord", "", "", "e", features, lexicon.ORDINALS[lemma])
         if lemma in lexicon.AMOUNTS and tag.startswith("J"):
-            return b.node(token, lexicon.AMOUNTS[lemma], "", "", "e", features)
+            amount = "fewer" if lemma == "few" and tag != "JJ" else lexicon.AMOUNTS[lemma]
+            return b.node(token, amount, "", "", "e", features)
         head = b.heads[token]
         beside_verb = (
             lemma in lexicon.FOCUS_ADVERBS
@@ -96,6 +120,8 @@ _SPECIAL = lexicon.DEGREE_ADVERBS | lexicon.FOCUS_ADVERBS | {*lexicon.ORDINALS, 
 
 def adjective(b: Builder, token: int, subject: int, post: str, features: int = 0) -> int:
     lemma = b.lemmas[token]
+    if b.has_denial and (denial := _take_denial(b, token)):
+        return _denied(b, denial, adjective(b, token, subject, post, features), subject, post)
     # "A limited number" and "is related to" are passives to the ERG; a bare "is tired" is not.
     is_passive = (
         lemma.endswith("ed")
@@ -107,11 +133,7 @@ def adjective(b: Builder, token: int, subject: int, post: str, features: int = 0
         return _participle(b, token, verb, subject, post, features)
     if lemma.startswith("non-"):
         b.lemmas[token] = lemma.removeprefix("non-")
-        negation = b.node(token, "neg")
-        b.link(negation, adjective(b, token, subject, "NEQ", features), "ARG1", "H")
-        if post == "EQ":
-            b.link(negation, subject, "MOD", "EQ")
-        return negation
+        return _denied(b, token, adjective(b, token, subject, "NEQ", features), subject, post)
     node = quality(b, token, features)
     is_raising = lemma in valency.RAISING and b.child(token, "xcomp")
     if not is_raising:
@@ -129,7 +151,8 @@ def _complete(b: Builder, token: int, node: int, subject: int, clause_role: str)
     for child in b.children[token]:
         relation = b.relations[child]
         if relation == "advmod" or relation == "amod":
-            attribute(b, child, node)
+            if b.lemmas[token] != "few":  # "very few" is a quantifier, as "few" is
+                attribute(b, child, node)
         elif relation == "prep" or relation == "agent":
             prepositions(b, child, node, "EQ")
         elif relation in ("npadvmod", "compound", "nmod", "dobj"):
@@ -146,6 +169,8 @@ def prepositions(b: Builder, token: int, head: int, post: str) -> int:
 
 
 def preposition(b: Builder, token: int, head: int, post: str, features: int = 0) -> int:
+    if b.has_denial and (denial := _take_denial(b, token)):
+        return _denied(b, denial, preposition(b, token, head, post, features), head, post)
     relations, tag = b.relations, b.tags[token]
     complement = 0
     others = []

@@ -7,11 +7,11 @@ import simplemma
 from funcsem.graphs.dependencies.lexicon import MODALS, PRONOUNS, words
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
 
-_PENN_TAGS = PUNCTUATION | words(
+PENN_TAGS = PUNCTUATION | words(
     "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH "
     "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW XX $ #"
 )
-_BY_CLASS = {
+TAGS_BY_CLASS = {
     "ADJ": "JJ",
     "ADP": "IN",
     "ADV": "RB",
@@ -71,7 +71,7 @@ _NOUNS_LIKE_ADJECTIVES = words(
 
 
 def fill(tree: Tree) -> None:
-    if not _PENN_TAGS.issuperset(tree.tags):
+    if not PENN_TAGS.issuperset(tree.tags):
         _fill_tags(tree)
     if "_" in tree.lemmas or tree.lemmas.count("") > 1:
         _fill_lemmas(tree)
@@ -81,7 +81,7 @@ def _fill_tags(tree: Tree) -> None:
     """Derive each missing tag from UPOS and FEATS, or else from the spelling and the relation."""
     children = tree.children()
     for token, tag in enumerate(tree.tags):
-        if tag not in _PENN_TAGS:
+        if tag not in PENN_TAGS:
             under = {tree.relations[child] for child in children[token]}
             tree.tags[token] = _tag(tree, token, under)
 
@@ -99,8 +99,8 @@ def _tag(tree: Tree, token: int, under: set[str]) -> str:
         return "POS"
     if word_class in ("VERB", "AUX"):
         return _verb_tag(form, tree.lemmas[token], features, relation, under)
-    if word_class in _BY_CLASS:
-        return _BY_CLASS[word_class]
+    if word_class in TAGS_BY_CLASS:
+        return TAGS_BY_CLASS[word_class]
     looks_plural = form.endswith("s") and not form.endswith(("ss", "us", "is"))
     if word_class == "PROPN":
         return "NNPS" if "Number=Plur" in features else "NNP"

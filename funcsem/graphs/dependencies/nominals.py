@@ -3,14 +3,17 @@
 from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import MASS, NO_NODE, PLURAL, SINGULAR
+from funcsem.graphs.logic.lexicon import APPROXIMATORS
 
 _COMMON = {"NN": SINGULAR, "NNS": PLURAL}
 _PROPER = {"NNP": SINGULAR, "NNPS": PLURAL}
 _UNQUANTIFIED = frozenset(("named", "pron", "card", "yofc", "mofy", "dofw"))
 _ATTRIBUTIVE = frozenset(("JJ", "JJR", "JJS", "CD", "VBN", "VBD"))
 _ASIDES = frozenset("(:;")
+_MODIFYING = frozenset(("amod", "nummod", "advmod"))
 _BREAKS = frozenset(";–—")
 _DETERMINING = frozenset(("det", "poss"))
+_CORRELATIVES = frozenset(("both", "either", "neither"))  # before a list, these determine nothing
 
 
 def nominal(b: Builder, token: int) -> int:
@@ -25,6 +28,9 @@ def nominal(b: Builder, token: int) -> int:
 def _list(b: Builder, token: int) -> int:
     members = b.members(token)
     determiner = b.child(token, "det")
+    if b.lemmas[determiner] in _CORRELATIVES:
+        b.children[token].remove(determiner)
+        determiner = b.child(token, "det")
     # In "no dog or cat" the determiner belongs to the whole list.
     shared = b.lemmas[determiner] in lexicon.DETERMINERS and all(
         b.tags[member] == b.tags[token]
@@ -99,6 +105,8 @@ def _entity(b: Builder, token: int) -> int:
         node = b.node(token, noun, "", "", "x", SINGULAR)
         b.quantify(token, node, quantifier, "q")
         determiner = NO_NODE
+    elif lemma in lexicon.RECIPROCALS:
+        node = b.node(token, "recip_pro", "", "", "x")
     elif tag.startswith("W") and lemma in lexicon.QUESTION_PRONOUNS:
         node = b.node(token, lexicon.QUESTION_PRONOUNS[lemma], "", "", "x")
         b.quantify(token, node, "which_q" if b.question else "free_relative_q")
@@ -117,7 +125,7 @@ def _entity(b: Builder, token: int) -> int:
     return node
 
 
-_NOT_NOUNS = frozenset((*lexicon.QUANTIFIED_PRONOUNS, "none", "one"))
+_NOT_NOUNS = frozenset((*lexicon.QUANTIFIED_PRONOUNS, *lexicon.RECIPROCALS, "none", "one"))
 
 
 def _noun(b: Builder, token: int, lemma: str) -> int:
@@ -197,13 +205,15 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
         modifiers.select(b, token, node, "ARG1", valency.NOMINAL[lemmas[token]])
     for child in b.children[token]:
         relation = relations[child]
-        if relation == "det" or relation == "predet":
+        if (
+            relation == "det"
+            or relation == "predet"
+            or (b.tags[child] == "DT" and child < token and relation in _MODIFYING)
+        ):
             if lemmas[child] == "whose":
                 possessor = child
             elif lemmas[child] not in lexicon.DETERMINERS:
                 continue
-            elif lemmas[child] == "a" and lemmas[child + 1 : child + 2] == ["few"]:
-                lemmas[child + 1] = "a+few"
             elif not determiner:
                 determiner = child
         elif relation == "compound" or relation == "nmod":
@@ -224,8 +234,9 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
         elif relation == "amod" and (tag := _tag_as_noun(b, child, token)):
             b.tags[child], lemmas[child] = tag, b.forms[child].lower()
             b.relate(child, "compound", node, nominal(b, child))
-        elif relation == "amod" or relation == "nummod" or relation == "advmod":
-            modifiers.attribute(b, child, node)
+        elif relation in _MODIFYING:
+            if lemmas[child] not in APPROXIMATORS or b.tags[child + 1 : child + 2] != ["DT"]:
+                modifiers.attribute(b, child, node)
         elif relation == "poss":
             possessor = child
         elif relation == "appos":
@@ -288,7 +299,11 @@ def _apposition(b: Builder, head: int, token: int) -> str:
 def _determine(b: Builder, token: int, node: int) -> None:
     known = lexicon.DETERMINERS
     lemma, sense = known.get(b.forms[token].lower()) or known[b.lemmas[token]]
+    if lemma == "all" and b.relations[b.heads[token]] == "npadvmod":
+        lemma = "the"  # "all day"
     quantifier = b.quantify(token, node, lemma, "q", sense)
+    if b.lemmas[token - 1] in APPROXIMATORS and lemma in ("all", "every", "no"):
+        b.link(b.node(token - 1, b.lemmas[token - 1], "x", "deg"), quantifier, "MOD", "EQ")
     if b.lemmas[token - 1] == "not" and b.tags[token - 2][:1] not in ("V", "M"):
         b.link(b.node(token - 1, "not_x_deg"), quantifier, "MOD", "EQ")
 

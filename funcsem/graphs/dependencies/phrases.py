@@ -5,13 +5,18 @@ from funcsem.graphs.dependencies.tree import Tree
 
 _ADVERB, _CONJUNCTION, _PREPOSITION = ("RB", "advmod"), ("CC", "cc"), ("IN", "prep")
 _SUBORDINATOR, _NAME = ("IN", "mark"), ("NNP", "")
+_PRONOUN, _AMOUNT = ("NN", ""), ("JJ", "")
 # The starred word is the rarest, and is the one looked for.
 _PHRASES = {
     _PREPOSITION: """*such as, *because of, *due to, *accord to, *instead of, *out of, *prior to,
         *along with, *next to, *apart from, *regardless of, *together with, in *addition to,
         in *spite of, as *oppose to, *other than""",
     _ADVERB: """for *example, for *instance, in *fact, in *general, in *particular, in *turn,
-        *no longer, at *least, of *course, as *well, not *only, at *all""",
+        *no longer, at *least, of *course, as *well, not *only, at *all, after *all, above *all,
+        first of *all, most of *all, *all in all, by no *means, *hardly ever, *scarcely ever,
+        *almost never""",
+    _PRONOUN: "*no one, *each other, one *another",
+    _AMOUNT: "a *few",
     _CONJUNCTION: "as *well as, *rather than",
     _NAME: "*united states, *united nations",
     _SUBORDINATOR: "in *order to, *so that, as *long as, *even if",
@@ -24,6 +29,7 @@ for _kind, _phrases in reversed(_PHRASES.items()):
         _BY_KEY.setdefault(_parts[_at], []).append((_parts, _at, _kind))
 _SPELLINGS = {"accord": "according", "oppose": "opposed"}
 _PREFIXES = words("anti co counter de e ex inter mid mis multi non post pre pro re semi sub un")
+_PRENOMINAL = words("det predet nummod")
 _KEYS = frozenset((*_BY_KEY, "-", "/", "term"))
 
 
@@ -110,10 +116,12 @@ def _head_citation(tree: Tree, token: int) -> None:
 
 def _join_phrase(tree: Tree, span: range, lemma: str, kind: tuple[str, str]) -> None:
     heads, relations = tree.heads, tree.relations
-    if kind is _ADVERB and heads[span[-1]] > span[-1] and tree.tags[span[-1]] == "JJ":
-        return  # "in general terms"
-    if kind is _ADVERB and tree.lemmas[span.stop : span.stop + 1] == ["of"]:
-        return  # "for examples of"
+    last = span[-1]
+    if kind is _ADVERB or kind is _PRONOUN:
+        if heads[last] > last and (tree.tags[last] == "JJ" or relations[last] in _PRENOMINAL):
+            return  # "in general terms", "at all times", "no one man"
+        if tree.lemmas[span.stop : span.stop + 1] == ["of"]:
+            return  # "for examples of"
     token = _merge(tree, span, lemma)
     tree.tags[token] = kind[0]
     later = [
@@ -122,11 +130,17 @@ def _join_phrase(tree: Tree, span: range, lemma: str, kind: tuple[str, str]) -> 
     if kind is _SUBORDINATOR and later and heads[token]:
         clause = later[-1]
         heads[clause], relations[clause], heads[token] = heads[token], "advcl", clause
-    elif kind is _CONJUNCTION and later and relations[token] != "cc":
+    elif (
+        kind is _CONJUNCTION
+        and later
+        and (relations[token] != "cc" or relations[later[0]] == "pobj")
+    ):
         if not tree.tags[heads[token]].startswith("N"):
             tree.tags[token], kind = "IN", _PREPOSITION
         else:
             heads[later[0]], relations[later[0]] = heads[token], "conj"
+    if kind is _AMOUNT and relations[token] in ("det", "quantmod"):
+        relations[token] = "amod"
     if kind is _PREPOSITION and later:
         relations[later[0]] = "pobj"
     if heads[token] and relations[token] != "conj":

@@ -47,3 +47,9 @@ def locate(forms: list[str], text: str) -> list[int]:
             starts.append(start)
             position = start + len(form)
     return starts
+
+
+def straighten(*columns: list[str]) -> None:
+    """Make curly apostrophes straight, so that "n’t" is the word "n't"."""
+    for column in columns:
+        column[:] = [cell.replace("’", "'") for cell in column]

@@ -45,6 +45,20 @@ class Tree:
         if reach > MAX_DEPTH and self._nesting() > MAX_DEPTH:
             raise BadRecord("nested too deeply", f"the limit is {MAX_DEPTH} levels")
 
+    def insert(self, at: int, lemma: str, tag: str, head: int, relation: str) -> None:
+        """Add at `at` a word that the text leaves out. `head` counts the tokens as they were."""
+        self.heads.insert(at, head)
+        self.heads[:] = [head + (head >= at) for head in self.heads]
+        self.starts.insert(at, self.starts[min(at, len(self.starts) - 1)])
+        self.forms.insert(at, "")
+        self.lemmas.insert(at, lemma)
+        self.tags.insert(at, tag)
+        self.relations.insert(at, relation)
+        self.classes.insert(at, "_")
+        self.features.insert(at, "_")
+        if self.marks:
+            self.marks = [*self.marks[:at], "_", *self.marks[at:]]
+
     def depth(self, token: int) -> int:
         depth = 0
         while token:

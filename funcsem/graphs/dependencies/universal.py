@@ -4,6 +4,7 @@ UD hangs copulas and prepositions under content words. The ERG treats them as pr
 spaCy's trees do, so one converter serves both once they are made heads.
 """
 
+from funcsem.graphs.dependencies import gapping
 from funcsem.graphs.dependencies.lexicon import LONGEST_NAME
 from funcsem.graphs.dependencies.tree import Tree
 
@@ -18,6 +19,7 @@ _RENAMED = {
     "acl:relcl": "relcl",
     "compound:prt": "prt",
     "nmod:poss": "poss",
+    "det:poss": "poss",
     "nmod:desc": "compound",
     "det:predet": "predet",
     "cc:preconj": "preconj",
@@ -35,6 +37,8 @@ def is_universal(relations: list[str]) -> bool:
 
 
 def redraw(tree: Tree) -> None:
+    if "orphan" in tree.relations:
+        gapping.restore_verbs(tree)
     tree.relations = [_RENAMED.get(r) or r.partition(":")[0] for r in tree.relations]
     editor = _Editor(tree)
     for step in (editor.head_name, editor.raise_copula, editor.raise_preposition, editor.relabel):

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology, nominals, valency
 from funcsem.graphs.dependencies.builder import Builder
-from funcsem.graphs.graph import FUTURE, NO_NODE, PAST, PRESENT
+from funcsem.graphs.graph import FUTURE, NO_NODE, PAST, PERFECT, PRESENT, PROGRESSIVE
 
 SUBJECTS = frozenset(("nsubj", "nsubjpass", "csubj", "csubjpass", "expl"))
 _TENSES = {"VBZ": PRESENT, "VBP": PRESENT, "VBD": PAST, "MD": PRESENT}
+_ASPECTS = {"be": PROGRESSIVE, "have": PERFECT}
 _SLOTS = {
     "dobj": "object",
     "attr": "object",
@@ -51,7 +52,7 @@ class Frame:
         self.slots: dict[str, int] = {}
         relations, lemmas, tags = b.relations, b.lemmas, b.tags
         tense = _TENSES.get(tags[token], 0)
-        own_subject = auxiliary = 0
+        own_subject = auxiliary = aspect = 0
         passive = False
         for child in b.children[token]:
             relation, lemma = relations[child], lemmas[child]
@@ -66,12 +67,13 @@ class Frame:
                     self.subordinates.append(child)
                 elif slot and slot not in self.slots:
                     self.slots[slot] = child
-                else:
+                elif relation != "advmod" or lemma not in lexicon.FLOATING_QUANTIFIERS:
                     self.adjuncts.append(child)
             elif relation in SUBJECTS:
                 if own_subject:
                     self.adjuncts.append(own_subject)
                 own_subject = child
+                passive = passive or relation == "nsubjpass"
             elif relation == "aux" or relation == "auxpass":
                 passive = passive or relation == "auxpass"
                 if lemma in lexicon.FUTURE_AUXILIARIES:
@@ -80,6 +82,8 @@ class Frame:
                     tense = _TENSES.get(tags[child], 0)
                 if lemma in lexicon.MODALS:
                     self.operators.append(child)
+                elif relation == "aux":
+                    aspect |= _ASPECTS.get(lemma, 0)
                 auxiliary = child
             elif lemma in _OPERATORS:
                 self._add_operator(child)
@@ -92,7 +96,7 @@ class Frame:
         self.passive = passive or (
             is_participle and not auxiliary and (not own_subject or "agent" in self.slots)
         )
-        self.features = tense | mood
+        self.features = tense | mood | aspect
         self.subject = nominals.nominal(b, own_subject) if own_subject else subject
 
     def _is_no_complement(self, child: int) -> bool:

@@ -21,5 +21,5 @@ def logical_form(graph: Graph) -> Formula:
 def read_facts(graph: Graph) -> Reading:
     """What a sentence says of the world. Any graph has a reading, however ill formed."""
     if typed.is_typed(graph) and (formula := typed.from_graph(graph)):
-        return TypedFactReader(graph).reading(formula)
+        return TypedFactReader(graph).reading(formula, typed.from_graph(graph, "ARG2"))
     return FactReader(graph).reading(len(graph.nodes))

@@ -8,7 +8,6 @@ from funcsem.graphs.logic.identity import (
     described,
     is_apposition,
     is_name,
-    members,
     put_descriptions_second,
 )
 from funcsem.graphs.logic.lexicon import graded
@@ -105,9 +104,13 @@ class FactReader:
         listed = []
         for member, degree, share in leaves(scope, whole, truth):
             if scope.user.get(member) in scope.coordinations:
-                before = graded(truth, degree)
-                if self._quantify(member, whole, before, weight, restricts) != before:
-                    degree, share = graded(degree, force(scope, member, whole).degree), 1.0
+                how = force(scope, member, whole)
+                # "Neither cats nor dogs fly" and "A puma or cougar is a cat" tell of each kind.
+                is_kind = how.binding == UNIVERSAL
+                before = truth if is_kind else graded(truth, degree)
+                changed = self._quantify(member, whole, before, weight, restricts) != before
+                if changed or (is_kind and truth > 0.5):
+                    degree, share = graded(degree, how.degree), 1.0
             listed.append((member, degree, share))
         self.contexts[scope.home[whole]] = (1.0, weight, restricts)
         # What denies every member denies the clause, and so reaches its modifiers and objects.
@@ -212,6 +215,8 @@ class FactReader:
         slots = [referents(self.stands_for, variable) for variable in variables]
         if node in self.complements and self.complements[node] in variables:
             # Not be(x, x): a copula's fact records which word was the complement.
-            own = members(self.scope, self.complements[node]) or [self.complements[node]]
-            slots[variables.index(self.complements[node])] = [(word, 1.0, 1.0) for word in own]
+            complement = self.complements[node]
+            is_list = complement in self.scope.coordinations
+            words = leaves(self.scope, complement, context[0]) if is_list else []
+            slots[variables.index(complement)] = words or [(complement, 1.0, 1.0)]
         return distribute(node, slots, context)

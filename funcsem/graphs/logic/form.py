@@ -5,8 +5,9 @@ import re
 from collections import defaultdict
 
 from funcsem.errors import FuncsemError
+from funcsem.graphs import coreference
 from funcsem.graphs.fact import NAME, UNIVERSAL
-from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, Graph
+from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, Document, Graph, Sentence
 from funcsem.graphs.logic import lexicon
 from funcsem.graphs.logic.formula import (
     AND,
@@ -28,8 +29,13 @@ from funcsem.graphs.logic.formula import (
     substitute,
     walk,
 )
-from funcsem.graphs.logic.identity import is_apposition, is_copula, put_descriptions_second
-from funcsem.graphs.logic.quantifiers import NOT_EVERY, Force, force
+from funcsem.graphs.logic.identity import (
+    described,
+    is_apposition,
+    is_copula,
+    put_descriptions_second,
+)
+from funcsem.graphs.logic.quantifiers import EVERY, NOT_EVERY, Force, force
 from funcsem.graphs.logic.scope import ROOT, Scope
 
 # Each member of a list of nouns gets its own copy of the clause, and lists multiply.
@@ -49,9 +55,52 @@ def _constant(text: str) -> Term:
     return Term(name, is_variable=False)
 
 
+def _antecedents(graph: Graph) -> dict[int, int]:
+    """Each pronoun's antecedent, if that is in its own sentence."""
+    chains = coreference.resolve(Document([Sentence(graph)]))
+    return {node: first for node, first in chains.items() if graph.nodes[node].lemma == "pron"}
+
+
+def _scope(graph: Graph, antecedents: dict[int, int]) -> Scope:
+    """A generic noun's scope reaches its pronouns: "Cats purr when they are fed"."""
+    scope = Scope(graph)
+    generic = [
+        (noun, scope.user[pronoun])
+        for pronoun, noun in antecedents.items()
+        if {pronoun, noun} <= scope.user.keys()
+        and noun in scope.quantifier
+        and graph.nodes[scope.quantifier[noun]].lemma == lexicon.BARE
+        and force(scope, noun, noun) == EVERY
+    ]
+    return Scope(graph, generic) if generic else scope
+
+
+def _bound_pronouns(scope: Scope, antecedents: dict[int, int]) -> dict[int, int]:
+    """The pronouns that are within the scope of their antecedent's quantifier."""
+    bound = {}
+    for pronoun, noun in antecedents.items():
+        if {pronoun, noun} <= scope.user.keys() and scope.user[noun] not in scope.coordinations:
+            site, own = (scope.parent[scope.home[variable]] for variable in (noun, pronoun))
+            if scope.common_block(site, own) == site and not force(scope, noun, noun).presupposed:
+                bound[pronoun] = noun
+    return bound
+
+
+def _kinds(scope: Scope) -> dict[int, int]:
+    """The noun of each "kind of cat", to the kind: a kind of cat is a cat."""
+    kinds = {}
+    for variable in scope.user.keys() - scope.coordinations.keys():
+        is_after_of = scope.nodes[scope.user[variable]].lemma in ("of", *lexicon.KINDS)
+        kind = described(scope, variable) if is_after_of else NO_NODE
+        if kind in scope.user and scope.nodes[kind].lemma in lexicon.KINDS:
+            kinds[variable] = kind
+    return kinds
+
+
 class FormulaWriter:
     def __init__(self, graph: Graph) -> None:
-        self.scope = scope = Scope(graph)
+        antecedents = _antecedents(graph)
+        self.scope = scope = _scope(graph, antecedents)
         put_descriptions_second(scope)
         self.mood = graph.nodes[graph.index].features if graph.index != NO_NODE else 0
         self.copied = 0
@@ -61,15 +110,16 @@ class FormulaWriter:
             for variable in scope.user
             if scope.nodes[variable].constant and force(scope, variable, variable).binding == NAME
         }
+        self.same = _bound_pronouns(scope, antecedents) | _kinds(scope)
         self.uses: dict[int, list[int]] = defaultdict(list)  # a variable to the blocks that use it
         for node, block in enumerate(scope.home):
             if block > ROOT:
                 is_entity = scope.nodes[node].sort == "x" and node not in scope.conjunctions
                 if is_entity or node in scope.user:
-                    self.uses[node].append(block)
+                    self.uses[self.same.get(node, node)].append(block)
                 for target in scope.arguments.get(node, ()):
                     if self._is_term(node, target) and node not in scope.conjunctions:
-                        self.uses[target].append(block)
+                        self.uses[self.same.get(target, target)].append(block)
         self.shared = self._share_events()
         self.locals: dict[int, list[int]] = defaultdict(list)  # events, by where they are bound
         self.needs: dict[int, list[int]] = defaultdict(list)  # what a restriction must be inside
@@ -135,7 +185,7 @@ class FormulaWriter:
             raise NoLogicalForm(f"the formula would be nested more than {MAX_NESTING} deep")
 
     def _term(self, node: int) -> Term:
-        node = self.shared.get(node, node)
+        node = self.shared.get(node, self.same.get(node, node))
         letter = "x" if self.scope.nodes[node].sort == "x" else "e"
         return self.names.get(node) or Term(f"{letter}{node}", node=node)
 
@@ -176,6 +226,8 @@ class FormulaWriter:
     def _quantify(self, variable: int, whole: int, modifiers: Formula, body: Formula) -> Formula:
         scope, term = self.scope, self._term(variable)
         restriction = join(AND, [self._block(scope.home[variable]), modifiers])
+        if variable in self.same:
+            return join(AND, [restriction, body])
         if variable in scope.coordinations:
             return self._distribute(variable, whole, restriction, body)
         how = force(scope, variable, whole)
@@ -187,7 +239,11 @@ class FormulaWriter:
                     return substitute(restriction, term, subject)
                 if how == Force(UNIVERSAL, 0):
                     return Not(substitute(restriction, term, subject))
-        if how.presupposed and free_variables(restriction) <= {term, *self.presupposed}:
+        if (
+            how.presupposed
+            and free_variables(restriction) <= {term, *self.presupposed}
+            and not (term.is_variable and self._varies(variable, whole))
+        ):
             self.presupposed[term] = join(AND, [self.presupposed.pop(term, TRUE), restriction])
             return body
         if not term.is_variable:
@@ -199,22 +255,42 @@ class FormulaWriter:
         conditional = Connective(IMPLIES, (restriction, body if how.degree else Not(body)))
         return Quantified(_FUZZY.get(how.degree, "all"), term, conditional)
 
+    def _varies(self, variable: int, whole: int) -> bool:
+        """Whether a definite names no one thing: "are also the largest", "a farmer's horse"."""
+        scope = self.scope
+        user = scope.user[whole]
+        if is_copula(scope, user) and scope.arguments[user][1] == whole:
+            return True
+        owners = [
+            scope.arguments[mate][1]
+            for mate in scope.mates.get(variable, ())
+            if scope.nodes[mate].lemma == "poss" and mate in scope.arguments
+        ]
+        return any(
+            owner in scope.user and not force(scope, owner, owner).presupposed for owner in owners
+        )
+
     def _distribute(self, variable: int, whole: int, modifiers: Formula, body: Formula) -> Formula:
         word, members = self.scope.coordinations[variable]
         self.copied += len(members) * sum(1 for _ in walk(join(AND, [modifiers, body])))
         if self.copied > MAX_COPIED_SYMBOLS:
             raise NoLogicalForm(f"its lists would multiply to over {MAX_COPIED_SYMBOLS:,} symbols")
         parts = []
-        for member in members:
+        is_listed = [self.scope.user.get(m) == variable and self._is_listed(m) for m in members]
+        # What is said of "cats or dogs", of "no cat or dog" or of neither is said of each kind.
+        of_kinds = all(is_listed) and all(
+            force(self.scope, member, whole).binding == UNIVERSAL for member in members
+        )
+        for place, member in enumerate(members):
             old, new = self._term(variable), self._term(member)
             own, clause = substitute(modifiers, old, new), substitute(body, old, new)
-            if self.scope.user.get(member) == variable and self._is_listed(member):
+            if of_kinds and (word == "nor" or (place and word == "but not")):
+                clause = Not(clause)
+            if is_listed[place]:
                 parts.append(self._quantify(member, whole, own, clause))
             else:
                 parts.append(join(AND, [own, clause]))
-        if word == "or" and force(self.scope, variable, whole).degree == 0:
-            word = "and"  # "no dog or cat" is no dog and no cat
-        return _coordinated(word, parts)
+        return _coordinated("and" if of_kinds else word, parts)
 
     def _argument(self, node: int, target: int) -> Term | Formula:
         if self._is_term(node, target):
@@ -226,6 +302,13 @@ class FormulaWriter:
         noun = self.scope.arguments[node][0]
         return noun in self.scope.user and force(self.scope, noun, noun).degree != 1
 
+    def _only_classifies(self, node: int) -> bool:
+        """Whether the node is the "of" of "a kind of cat"."""
+        if self.scope.nodes[node].lemma != "of" or node not in self.scope.arguments:
+            return False
+        kind, noun = self.scope.arguments[node][:2]
+        return self.same.get(noun) == kind
+
     def _atom(self, node: int) -> Formula:
         scope = self.scope
         lemma, constant = scope.nodes[node].lemma, scope.nodes[node].constant
@@ -235,12 +318,19 @@ class FormulaWriter:
             return _coordinated(word, clauses) if clauses else TRUE
         if node in self.names or (lemma in lexicon.LOGICAL and node not in scope.arguments):
             return TRUE
+        if (node in self.same and lemma == "pron") or self._only_classifies(node):
+            return TRUE
         if lemma == lexicon.FEW and self._is_proportion(node):
             return TRUE
-        arguments = [self._argument(node, target) for target in scope.arguments.get(node, ())]
+        targets = [t for t in scope.arguments.get(node, ()) if self.same.get(t) != node]
+        arguments = [self._argument(node, target) for target in targets]
         while arguments and arguments[-1] == UNEXPRESSED:
             arguments.pop()
-        own = [self._term(node)] if node in self.uses or node in self.shared else []
+        own = (
+            [self._term(node)]
+            if self.same.get(node, node) in self.uses or node in self.shared
+            else []
+        )
         match arguments:
             case [clause] if lemma in lexicon.NEGATIONS and not isinstance(clause, Term):
                 return Not(clause)

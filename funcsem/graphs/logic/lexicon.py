@@ -6,6 +6,7 @@ Lemmas are listed both as the ERG spells them (`rare` for "rarely") and as a tag
 from typing import NamedTuple
 
 from funcsem.graphs.graph import FUTURE, PAST, PRESENT, Node
+from funcsem.graphs.word_lists import words
 
 # A degree is the truth that a word leaves to what it governs: 1 affirms it, 0 denies it.
 MOSTLY = 0.8
@@ -15,10 +16,6 @@ SELDOM = 0.2
 def graded(truth: float, degree: float) -> float:
     """The truth under one more operator: `truth` at degree 1, and 1 − `truth` at degree 0."""
     return truth * degree + (1 - truth) * (1 - degree)
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 class Effect(NamedTuple):
@@ -37,19 +34,20 @@ REQUIRES = Effect(1, 0, 1)  # "could not swim" denies; "could swim" does not ass
 ENABLES = Effect(1, 0.5, 1)  # can swim: one of two alternatives, unless said of a whole kind
 SUPPOSES = Effect(1, 0, 0)  # wants to swim
 
-NEGATIONS = _words("neg neg_x neg_v tidak_neg not not_x_deg never no+longer un- non")
+NEGATIONS = words("neg neg_x neg_v tidak_neg not not_x_deg never no+longer un- non")
 _ADVERBS = {
     **dict.fromkeys(NEGATIONS, DENIES),
     **dict.fromkeys(
-        _words("rare rarely seldom hardly scarce scarcely infrequent infrequently"),
+        words("""rare rarely seldom hardly scarce scarcely infrequent infrequently hardly+ever
+        scarcely+ever almost+never"""),
         Effect(SELDOM, 1, 1),
     ),
     **dict.fromkeys(
-        _words("usual usually normal normally typical typically general generally"),
+        words("usual usually normal normally typical typically general generally"),
         Effect(MOSTLY, 1, 1),
     ),
     **dict.fromkeys(
-        _words("""maybe perhaps possible possibly probable probably likely unlikely alleged
+        words("""maybe perhaps possible possibly probable probably likely unlikely alleged
         allegedly supposed supposedly reported reportedly apparent apparently presumably
         hopefully seemingly"""),
         SUPPOSES,
@@ -59,27 +57,29 @@ _ADVERBS = {
 OPERATOR_ADVERBS = frozenset(_ADVERBS)
 
 _PREDICATES = {
-    **dict.fromkeys(_words("manage happen tend true used+to going+to will do dare"), KEEPS),
-    **dict.fromkeys(_words("fail neglect false untrue"), DENIES),
+    **dict.fromkeys(words("manage happen tend true used+to going+to will do dare"), KEEPS),
+    **dict.fromkeys(words("fail neglect false untrue"), DENIES),
     **dict.fromkeys(
-        _words("""know realize realise discover notice remember regret reveal prove show find see
+        words("""know realize realise discover notice remember regret reveal prove show find see
         hear watch begin start continue keep remain stay become get go come end turn grow make
         cause force help let use have put place leave call name elect appoint paint spend take
         obvious evident clear fact glad sorry aware"""),
         ENTAILS,
     ),
-    **dict.fromkeys(_words("refuse avoid prevent cease unable impossible"), EXCLUDES),
-    **dict.fromkeys(_words("can able dekiru bisa"), ENABLES),
-    **dict.fromkeys(_words("want wish need prefer like expect believe think doubt"), SUPPOSES),
+    **dict.fromkeys(words("refuse avoid prevent cease unable impossible"), EXCLUDES),
+    **dict.fromkeys(words("can able dekiru bisa"), ENABLES),
+    **dict.fromkeys(words("want wish need prefer like expect believe think doubt"), SUPPOSES),
     "could": REQUIRES,
 }
 
-CONDITION_FIRST = _words("eba nara")  # in Jacy; the ERG makes the condition ARG2
-CONDITIONALS = CONDITION_FIRST | _words(
+CONDITION_FIRST = words("eba nara")  # in Jacy; the ERG makes the condition ARG2
+CONDITIONALS = CONDITION_FIRST | words(
     "if unless whenever provided providing provided+that assuming supposing as+long+as in+case"
 )
+# A bare noun in the clause after one of these is no kind: "if danger threatens".
+CIRCUMSTANTIAL = CONDITIONALS | words("when where wherever until before after once")
 # Their first clause is asserted, and their second is only aimed at or imagined.
-_NONFACTUAL_LINKS = _words("""in+order+to so+that so+as+to to for lest as+if as+though whether
+_NONFACTUAL_LINKS = words("""in+order+to so+that so+as+to to for lest as+if as+though whether
     whether+or+not even+if too enough""")
 _TENSED = PRESENT | PAST | FUTURE
 
@@ -112,9 +112,9 @@ def effect(node: Node, slot: int, clause: Node) -> Effect:
 
 # Coordination. Jacy's conjunctions are postpositions whose sense is "and" or "or".
 LIST_COMMA = "implicit_conj"
-DISJUNCTIONS = _words("or and+or and/or or+else nor or_coord atau")
-REPLACING = _words("rather+than instead+of but+not and+not though+not not except")
-_OTHER_CONJUNCTIONS = _words("implicit_conj implicit_coord and_coord or_coord coord")
+DISJUNCTIONS = words("or and+or and/or or+else nor or_coord atau")
+REPLACING = words("rather+than instead+of but+not and+not though+not not except")
+_OTHER_CONJUNCTIONS = words("implicit_conj implicit_coord and_coord or_coord coord")
 
 
 def is_conjunction(node: Node) -> bool:
@@ -129,24 +129,28 @@ def predicate(node: Node) -> str:
 
 
 # Identity.
-COPULAS = _words("be become remain cop_id")
-KINDS = _words("kind type sort species breed variety form")
-EXAMPLES = _words("example instance exception")
-NAMES = _words("named named_n mofy dofw dofm yofc season holiday")
+COPULAS = words("be become remain cop_id")
+KINDS = words("kind type sort species breed variety form")
+EXAMPLES = words("example instance exception")
+# Bare, these stand for some things and never for a kind: "others fly", "half of them fly".
+PORTIONS = EXAMPLES | words("other half lot plenty part percent dozen score number")
+NAMES = words("named named_n mofy dofw dofm yofc season holiday")
 
 # Quantifiers, and the modifiers that keep a bare noun from standing for its whole kind.
 UNIVERSALS = {
-    **dict.fromkeys(_words("every every_q each all both semua setiap subete kaku"), 1.0),
-    **dict.fromkeys(_words("no no_q neither none"), 0.0),
+    **dict.fromkeys(words("every every_q each all both semua setiap subete kaku"), 1.0),
+    **dict.fromkeys(words("no no_q neither none"), 0.0),
     "most": MOSTLY,
     "few": SELDOM,
 }
-DEFINITES = _words("""the this that these those def_q def_explicit_q def_implicit_q def_poss_q
+APPROXIMATORS = words("almost nearly virtually practically")  # "almost all" is "most"
+DEFINITES = words("""the this that these those def_q def_explicit_q def_implicit_q def_poss_q
     proper_q pronoun_q number_q the_q kono sono ano ini itu""")
+BARE = "udef_q"
 FEW = "little-few_a"
-COMPARATIVES = _words("comp more_comp comp_less superl")
-AMOUNTS = _words("""card ord plus times much-many_a many much several a+few a+little numerous
+COMPARATIVES = words("comp more_comp comp_less superl")
+AMOUNTS = words("""card ord plus times much-many_a many much several a+few a+little numerous
     various certain some other more fewer less multiple countless little-few_a""")
 
 # Signs of logic, which leave no atom of their own.
-LOGICAL = _words("neg not not_x_deg little-few_a")
+LOGICAL = words("neg not not_x_deg little-few_a") | APPROXIMATORS

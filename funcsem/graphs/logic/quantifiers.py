@@ -3,7 +3,16 @@
 from typing import NamedTuple
 
 from funcsem.graphs.fact import EXISTENTIAL, NAME, PRONOUN, UNIVERSAL
-from funcsem.graphs.graph import MASS, NO_NODE, PAST, PLURAL, PRESENT, SINGULAR
+from funcsem.graphs.graph import (
+    MASS,
+    NO_NODE,
+    PAST,
+    PERFECT,
+    PLURAL,
+    PRESENT,
+    PROGRESSIVE,
+    SINGULAR,
+)
 from funcsem.graphs.logic import lexicon
 from funcsem.graphs.logic.identity import is_copula
 from funcsem.graphs.logic.scope import Scope
@@ -25,7 +34,7 @@ PRONOMINAL = Force(PRONOUN, presupposed=True)
 _FORCES = {word: Force(UNIVERSAL, degree) for word, degree in lexicon.UNIVERSALS.items()}
 _FORCES |= dict.fromkeys(lexicon.DEFINITES, THE)
 _SPECIAL_NOUNS = dict.fromkeys(lexicon.NAMES, NAMED) | {"pron": PRONOMINAL}
-_BARE = "udef_q"
+_DEFINING = ("can", "neg", "never")
 
 
 def force(scope: Scope, variable: int, whole: int) -> Force:
@@ -34,24 +43,25 @@ def force(scope: Scope, variable: int, whole: int) -> Force:
     node = nodes[variable]
     quantifier = quantifiers.get(variable, NO_NODE)
     word = "" if quantifier == NO_NODE else nodes[quantifier].lemma
-    if word == "neither" and scope.user[variable] in scope.coordinations:
-        word = ""  # the "neither" of "neither A nor B", which parsers take for a determiner
-    if whole != variable and word in (_BARE, "") and whole in quantifiers:
+    if whole != variable and word in (lexicon.BARE, "") and whole in quantifiers:
         quantifier = quantifiers[whole]
         word = nodes[quantifier].lemma
     listed = _FORCES.get(word)
     if listed is not None and listed is not THE:
-        if any(nodes[mate].lemma in lexicon.NEGATIONS for mate in scope.mates.get(quantifier, ())):
-            return NOT_EVERY
+        for mate in scope.mates.get(quantifier, ()):
+            if nodes[mate].lemma in lexicon.NEGATIONS:
+                return NOT_EVERY
+            if nodes[mate].lemma in lexicon.APPROXIMATORS:
+                return _FORCES["most" if listed.degree > 0.5 else "few"]
         return listed
     if not node.pos and node.lemma in _SPECIAL_NOUNS:
         return _SPECIAL_NOUNS[node.lemma]
     if listed is THE:
         return THE
-    if word == _BARE:
+    if word == lexicon.BARE:
         return _bare(scope, variable, whole)
     user = scope.user[whole]
-    is_general = word == "any" or (word == "a" and _defines(scope, user))
+    is_general = word == "any" or (word == "a" and _defines(scope, variable, user))
     return EVERY if is_general and scope.precedes(whole, user) else SOME
 
 
@@ -72,13 +82,34 @@ def _bare(scope: Scope, variable: int, whole: int) -> Force:
         return SOME
     if predicate.pos != "v" and scope.arguments[user][0] != whole:
         return SOME
-    tense = predicate.features
-    for operator in scope.operators_above(user):
-        tense |= nodes[operator].features
-    lasting = predicate.pos == "a" or predicate.lemma == "be"
-    return EVERY if tense & PRESENT or (lasting and tense & PAST) else SOME
+    is_lasting = predicate.pos == "a" or predicate.lemma == "be"
+    tenses = PRESENT | PAST if is_lasting else PRESENT
+    return EVERY if _generalises(scope, variable, user, tenses) else SOME
 
 
-def _defines(scope: Scope, verb: int) -> bool:
-    """Whether the verb is the "is" of "An otter is a mammal"."""
-    return is_copula(scope, verb) and bool(scope.nodes[verb].features & PRESENT)
+def _defines(scope: Scope, variable: int, verb: int) -> bool:
+    """Whether "a" is generic: "An otter is a mammal", "has fur", "can swim", "does not fly"."""
+    nodes = scope.nodes
+    is_defining = (
+        is_copula(scope, verb)
+        or nodes[verb][:2] == ("have", "v")
+        or any(nodes[operator].lemma in _DEFINING for operator in scope.operators_above(verb))
+    )
+    return is_defining and _generalises(scope, variable, verb, PRESENT)
+
+
+def _generalises(scope: Scope, variable: int, predicate: int, tenses: int) -> bool:
+    """Whether a clause in one of `tenses` tells of its subject's kind, and not of an occasion."""
+    nodes, top = scope.nodes, predicate
+    features = nodes[predicate].features
+    for top in scope.operators_above(predicate):
+        features |= nodes[top].features
+    if not features & tenses or features & (PROGRESSIVE | PERFECT):
+        return False
+    if nodes[variable].lemma in lexicon.PORTIONS:
+        return False
+    if (link := scope.governor.get(top)) is not None:
+        is_subordinate = scope.arguments[link][1] == top
+        return not (is_subordinate and nodes[link].lemma in lexicon.CIRCUMSTANTIAL)
+    # Not in a relative clause: "a place where chess is played".
+    return top in scope.user or scope.blocks[scope.home[top]][0] not in scope.user

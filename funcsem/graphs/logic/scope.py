@@ -7,11 +7,12 @@ subject also outscopes its clause's negation, modals and adverbs. The variables 
 scope in the order of the text.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from funcsem.graphs.graph import NO_NODE, Graph
 from funcsem.graphs.logic.arguments import Arguments
-from funcsem.graphs.logic.lexicon import DISJUNCTIONS, LIST_COMMA, REPLACING
+from funcsem.graphs.logic.lexicon import BARE, DISJUNCTIONS, LIST_COMMA, REPLACING
 
 ROOT = 0
 _UNPLACED = -1
@@ -26,7 +27,8 @@ class Coordination(NamedTuple):
 
 
 class Scope(Arguments):
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, reaches: Iterable[tuple[int, int]] = ()) -> None:
+        """`reaches` pairs variables with further nodes that their scopes must include."""
         super().__init__(graph)
         self.blocks: list[list[int]] = [[]]  # each begins with its head; parents come first
         self.parent = [ROOT]
@@ -38,7 +40,7 @@ class Scope(Arguments):
             if quantifier not in self.arguments:
                 home[quantifier] = _QUANTIFIER
 
-        reuses: list[tuple[int, int]] = []
+        reuses = list(reaches)
         if graph.top != NO_NODE:
             self._grow(graph.top, reuses)
         if _UNPLACED in home:
@@ -172,10 +174,16 @@ class Scope(Arguments):
         home, governor = self.home, self.governor
         for variable, user in self.user.items():
             if user in governor and self.precedes(variable, user):
+                quantifier = self.quantifier.get(variable)
+                is_bare = quantifier is None or self.nodes[quantifier].lemma == BARE
                 for operator in self.operators_above(user):
-                    if operator in self.conjunctions or home[operator] < ROOT:
+                    if operator in self.conjunctions:
+                        is_bare = False
+                    # "Moles do not swim or fly", but not "It is not true that every bird flies".
+                    elif home[operator] > ROOT and (is_bare or self.precedes(variable, operator)):
+                        self.parent[home[variable]] = home[operator]
+                    else:
                         break
-                    self.parent[home[variable]] = home[operator]
 
     def _raise_over(self, reuses: list[tuple[int, int]]) -> None:
         """Raise variables until each is above its uses. A restriction moves with its variable."""

@@ -21,6 +21,7 @@ from funcsem.graphs.logic.formula import (
     Not,
     Quantified,
     Term,
+    join,
 )
 from funcsem.graphs.logic.lexicon import LIST_COMMA
 
@@ -107,10 +108,29 @@ class _GraphWriter:
         return self.terms[term]
 
 
+def _converse(formula: Formula, is_general: bool = False) -> Formula | None:
+    """What a formula's universal biconditionals say when they are read from right to left."""
+    match formula:
+        case Quantified("all", variable, body) if inner := _converse(body, is_general=True):
+            return Quantified("all", variable, inner)
+        case Connective(sign, (left, right)) if sign == IFF and is_general:
+            return Connective(IMPLIES, (right, left))
+        case Connective(sign, (given, then)) if sign == IMPLIES and is_general:
+            inner = _converse(then, is_general)
+            return inner and Connective(IMPLIES, (given, inner))
+        case Connective(sign, parts) if sign == AND:
+            converses = [inner for part in parts if (inner := _converse(part, is_general))]
+            return join(AND, converses) if converses else None
+    return None
+
+
 def to_graph(formula: Formula) -> Graph:
+    """The top node's ARG1 is the formula. Its ARG2, if any, is the converse of each "iff" rule."""
     writer = _GraphWriter()
     top = writer.add(Node(_MARK))
     writer.graph.links.append(Link(top, writer.write(formula), "ARG1", "H"))
+    if converse := _converse(formula):
+        writer.graph.links.append(Link(top, writer.write(converse), "ARG2", "H"))
     return writer.graph
 
 
@@ -174,10 +194,10 @@ class _GraphReader:
         return self.variables[at]
 
 
-def from_graph(graph: Graph) -> Formula | None:
-    """The formula that `to_graph` was given, or None if the graph has since been damaged."""
+def from_graph(graph: Graph, role: str = "ARG1") -> Formula | None:
+    """The formula at a role of the top node, or None if it has none or has since been damaged."""
     reader = _GraphReader(graph)
     try:
-        return reader.read(reader.targets[graph.top, "ARG1"], 0)
+        return reader.read(reader.targets[graph.top, role], 0)
     except KeyError:
         return None

@@ -28,17 +28,22 @@ class TypedFactReader:
         }
         self.facts: dict[int, Fact] = {}
         self.same: dict[int, int] = {}
+        self.outer: dict[int, int] = {}  # in `all x.all y.`, y to x
+        self.restricted: dict[int, list[int]] = {}  # an atom to the variables that it restricts
 
-    def reading(self, formula: Formula) -> Reading:
-        self._read(formula, 1.0, 1.0, (), restricting=False)
+    def reading(self, *formulae: Formula | None) -> Reading:
+        """An atom that restricts several variables is a fact for each, with a share of weight."""
+        for formula in filter(None, formulae):
+            self._read(formula, 1.0, 1.0, (), restricting=False)
         for at, node in enumerate(self.nodes):
             is_name = self.binding.get(at) == NAME
             if at not in self.facts and (is_name or node.pos in ("n", "v", "a", "p")):
                 self.facts[at] = Fact(at, at, NO_NODE, NO_NODE, NO_NODE, 1, is_name * 1.0, NO_NODE)
-        facts = [
-            Fact._make([fact.node, *map(self._referent, fact[1:5]), *fact[5:]])
-            for fact in sorted(self.facts.values())
-        ]
+        facts = []
+        for fact in sorted(self.facts.values()):
+            atom = (fact.node, *map(self._referent, fact[1:5]), fact.truth)
+            variables = self.restricted.get(fact.node, [fact.restricts])
+            facts += [Fact._make([*atom, fact.weight / len(variables), v]) for v in variables]
         return Reading(facts, self.binding)
 
     def _referent(self, node: int) -> int:
@@ -62,6 +67,8 @@ class TypedFactReader:
                 if (word != "exists") == (truth > 0.5) or degree < 1:  # ¬∃ is ∀¬, and ¬∀ is ∃¬
                     self.binding[variable.node] = UNIVERSAL
                     universals += (variable.node,)
+                    if isinstance(body, Quantified) and body.quantifier == word:
+                        self.outer[body.variable.node] = variable.node
                     if word == "exists" and isinstance(body, Connective) and body.sign == AND:
                         *given, then = body.parts
                         for part in given:
@@ -89,6 +96,11 @@ class TypedFactReader:
         own = [variable for variable in restricted if variable in terms] or restricted
         context = (truth, weight, own[-1] if own else NO_NODE)
         node, empty = atom.node, [NO_NODE] * 3
+        if own:
+            together = [own[-1]]
+            while together[-1] in self.outer:
+                together.append(self.outer[together[-1]])
+            self.restricted[node] = [v for v in reversed(together) if v in terms] or [own[-1]]
         if self.nodes[node][:3] == COPULA[:3]:
             noun = self.complements[node]
             self.facts[noun] = Fact._make([noun, *terms, *empty, *context])
