@@ -1,3 +1,4 @@
+import gc
 import json
 from pathlib import Path
 from typing import Annotated
@@ -25,9 +26,13 @@ def command(
 
     Run it again to resume.
     """
+    # The collector would search the libraries' objects again and again, and free none.
+    gc.disable()
     from funcsem.graphs.reading import PROBLEMS, read
     from funcsem.settings import parse_assignments
 
+    gc.freeze()
+    gc.enable()
     settings = parse_assignments(assignments or [])
     counts = read(
         inputs, out, settings, format=format, workers=workers, scheduler=scheduler, replace=replace

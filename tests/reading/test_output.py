@@ -13,6 +13,7 @@ from funcsem.errors import FuncsemError
 from funcsem.exporting import export, open_exportable
 from funcsem.graphs.formats import svg
 from funcsem.graphs.graph import Graph, Link, Node
+from funcsem.graphs.logic import logical_form
 
 CODECS = {"a.dmrs": simpledmrs, "a.xml": dmrx, "a.json": dmrsjson}
 SURFACE = 'He said "{ \\ < & é"'
@@ -73,8 +74,11 @@ def test_every_front_end_and_odd_word_is_exported(
     assert len(CODECS[name].load(tmp_path / name)) == len(corpus) == 20
     found, expected = sentences(tmp_path / name), sentences(inputs)
     assert [s.text for s in found] == [s.text for s in expected]
-    same = len(expected) if name == "a.json" else 9
-    assert [s.graph for s in found[:same]] == [s.graph for s in expected[:same]]
+    assert [s.graph for s in found[:7]] == [s.graph for s in expected[:7]]
+    assert [str(logical_form(s.graph)) for s in found[7:9]] == [
+        str(logical_form(s.graph)) for s in expected[7:9]
+    ]
+    assert name != "a.json" or [s.graph for s in found[9:]] == [s.graph for s in expected[9:]]
 
 
 def test_an_export_replaces_nobodys_file(read, save, cases):

@@ -3,10 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-
-from delphin.codecs import dmrsjson, mrsjson
-from delphin.dmrs import DMRS
-from delphin.mrs import MRS
+from typing import Any
 
 from funcsem.graphs.formats.record import Record, cut
 from funcsem.graphs.formats.source import Source
@@ -33,7 +30,9 @@ def records(source: Source) -> Iterator[Record]:
             yield record
 
 
-def _decode(text: str) -> MRS | DMRS:
+def _decode(text: str) -> Any:
+    from delphin.codecs import dmrsjson, mrsjson
+
     fields = json.loads(text.strip(_PUNCTUATION))
     if "nodes" in fields:
         return dmrsjson.from_dict(fields)

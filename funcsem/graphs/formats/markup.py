@@ -1,8 +1,6 @@
 """The markup that Redwoods and WikiWoods leave in their sentences."""
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
 
 from funcsem.graphs.formats.record import Heading
 from funcsem.graphs.graph import Node, Sentence
@@ -40,16 +38,21 @@ def unmarked(sentence: Sentence) -> Sentence:
     spans = [found.span() for found in _MARKUP.finditer(text)] if marked else []
     if not spans:
         return sentence
-    starts = [start for start, _ in spans]
-    removed = list(accumulate(end - start for start, end in spans))
-
-    def moved(offset: int) -> int:
-        last = bisect_right(starts, offset) - 1
-        return offset if last < 0 else max(offset, spans[last][1]) - removed[last]
-
+    moved: list[int] = []  # each offset's place once the markup has gone
+    kept = 0
+    for start, end in spans:
+        plain = start - len(moved)
+        moved += range(kept, kept + plain)
+        kept += plain
+        moved += [kept] * (end - start)
+    last, removed = len(moved), len(moved) - kept
     nodes = sentence.graph.nodes
-    for at, (lemma, pos, sense, constant, sort, features, start, end) in enumerate(nodes):
-        name = constant and (strip(constant) or constant)
-        nodes[at] = Node(lemma, pos, sense, name, sort, features, moved(start), moved(end))
+    for at, (lemma, pos, sense, name, sort, features, start, end) in enumerate(nodes):
+        if end > 0:
+            start = moved[start] if 0 <= start < last else max(start - removed, -1)
+            end = moved[end] if end < last else end - removed
+        if name and not name.isalnum():
+            name = strip(name) or name
+        nodes[at] = tuple.__new__(Node, (lemma, pos, sense, name, sort, features, start, end))
     sentence.text = strip(text)
     return sentence

@@ -1,7 +1,9 @@
 """MRS, and its conversion to DMRS (Copestake 2009), repairing what is ill-formed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from funcsem.graphs.formats.predicates import features
@@ -35,19 +37,27 @@ class Mrs:
     surface: str = ""
 
 
+_PROPERTY = re.compile(r"(?<!\S)([^\s:]++):\s*+([^\s\]]++)")
 _PLAIN = Variable(0, False)
 # Named tuples are built three times as fast without their own constructor.
 _new = tuple.__new__
 
 
 def arguments(roles: dict[str, str]) -> Arguments:
-    outgoing = tuple(pair for pair in roles.items() if pair[0] not in ("ARG0", "CARG"))
-    return Arguments(roles.get("ARG0", ""), outgoing, roles.get("CARG", ""), roles.get("RSTR", ""))
+    """From each role and its value. `roles` is used up."""
+    intrinsic, constant = roles.pop("ARG0", ""), roles.pop("CARG", "")
+    return _new(Arguments, (intrinsic, tuple(roles.items()), constant, roles.get("RSTR", "")))
 
 
 def variable(properties: Iterable[tuple[str, str]]) -> Variable:
     lowered = {name.lower(): value.lower() for name, value in properties}
     return Variable(features(lowered.items()), lowered.get("tense", "untensed") != "untensed")
+
+
+@lru_cache(maxsize=1 << 10)
+def bracketed_variable(properties: str) -> Variable:
+    """From SimpleMRS's `[ x PERS: 3 NUM: sg ]`."""
+    return variable(_PROPERTY.findall(properties))
 
 
 class _Conversion:
@@ -56,20 +66,26 @@ class _Conversion:
     def __init__(self, mrs: Mrs, repairs: list[str]) -> None:
         self.mrs = mrs
         self.repairs = repairs
+        _, _, _, self.labels, self.arguments = zip(*mrs.predications, strict=True)
         self.nodes: list[Node] = []
-        self.labels = [predication[3] for predication in mrs.predications]
-        self.arguments = [predication[4] for predication in mrs.predications]
         self.scopes: dict[str, list[int]] = {}
         self.owners: dict[str, int] = {}  # variable to the node that introduces it
-        for number, (name, start, end, label, args) in enumerate(mrs.predications):
-            self.scopes.setdefault(label, []).append(number)
-            sort, found = "", 0
-            if not args.restriction:
-                sort = args.intrinsic[:1] or "u"
-                found = mrs.variables.get(args.intrinsic, _PLAIN).features
-                if self.owners.setdefault(args.intrinsic, number) != number:
-                    self.share(args.intrinsic, number)
-            self.nodes.append(_new(Node, (*name, args.constant, sort, found, start, end)))
+        add, scopes, owners, variables = self.nodes.append, self.scopes, self.owners, mrs.variables
+        for number, ((lemma, pos, sense), start, end, label, args) in enumerate(mrs.predications):
+            name, _, constant, restriction = args
+            if label in scopes:
+                scopes[label].append(number)
+            else:
+                scopes[label] = [number]
+            if restriction:
+                add(_new(Node, (lemma, pos, sense, constant, "", 0, start, end)))
+                continue
+            found = variables[name][0] if name in variables else 0
+            add(_new(Node, (lemma, pos, sense, constant, name[:1] or "u", found, start, end)))
+            if name in owners:
+                self.share(name, number)
+            else:
+                owners[name] = number
         if self.owners.pop("", None) is not None:
             repairs.append("predicate without ARG0")
 
@@ -101,6 +117,14 @@ class _Conversion:
                         waiting.append((lower, member))
         return above
 
+    def has_scopal(self, members: list[int]) -> bool:
+        """Whether anything lies under one of `members`."""
+        for member in members:
+            for _, value in self.arguments[member][1]:
+                if value in self.mrs.qeqs or value in self.scopes:
+                    return True
+        return False
+
     def rank(self, number: int) -> int:
         """Quantifiers and entities come first, then tensed events, then untensed ones."""
         sort = self.nodes[number].sort
@@ -110,43 +134,57 @@ class _Conversion:
 
     def representatives(self, members: list[int]) -> list[int]:
         """Those of one label's nodes that modify nothing in or under another of them."""
-        above, owners = self.with_descendants(members), self.owners
+        owners, labels, arguments = self.owners, self.labels, self.arguments
         heads = []
         for member in members:
-            for _, value in self.arguments[member].outgoing:
-                found = above.get(owners.get(value, NO_NODE))
-                if found and (len(found) > 1 or member not in found):
+            for _, value in arguments[member][1]:
+                if (owner := owners.get(value, member)) != member and labels[owner] == labels[
+                    member
+                ]:
                     break
             else:
                 heads.append(member)
+        # Looking under the members is slow, and seldom is there more than one candidate left.
+        if len(heads) > 1 or (heads and arguments[heads[0]][1] and self.has_scopal(members)):
+            above = self.with_descendants(members)
+            heads = [
+                member
+                for member in heads
+                if all(
+                    above.get(owners.get(value, NO_NODE), {member}) == {member}
+                    for _, value in arguments[member][1]
+                )
+            ]
         if not heads:
             self.repairs.append("label without a head")
             return [min(members, key=self.rank)]
         return sorted(heads, key=self.rank) if len(heads) > 1 else heads
 
     def graph(self) -> Graph:
-        mrs, owners, labels = self.mrs, self.owners, self.labels
+        mrs, owners, labels, qeqs = self.mrs, self.owners, self.labels, self.mrs.qeqs
         links: list[Link] = []
+        add = links.append
         heads: dict[str, int] = {}
         for label, members in self.scopes.items():
             if len(members) > 1:
                 members = self.representatives(members)
-                links += [Link(other, members[0], "MOD", "EQ") for other in members[1:]]
+                for other in members[1:]:
+                    add(Link(other, members[0], "MOD", "EQ"))
             heads[label] = members[0]
-        for source, args in enumerate(self.arguments):
-            for role, value in args.outgoing:
+        for source, (name, outgoing, _, _) in enumerate(self.arguments):
+            for role, value in outgoing:
                 if value in owners:
                     target = owners[value]
                     post = "EQ" if labels[source] == labels[target] else "NEQ"
-                elif value in mrs.qeqs or (role == "RSTR" and value not in heads):
-                    target, post = heads.get(mrs.qeqs.get(value, ""), NO_NODE), "H"
-                    if target == NO_NODE:
-                        self.repairs.append("dangling qeq")
-                        target = owners.get(args.intrinsic, NO_NODE) if role == "RSTR" else NO_NODE
-                else:
-                    target, post = heads.get(value, NO_NODE), "HEQ"
-                if target != NO_NODE:
-                    links.append(_new(Link, (source, target, role, post)))
+                    add(_new(Link, (source, target, role, post)))
+                elif value in qeqs and qeqs[value] in heads:
+                    add(_new(Link, (source, heads[qeqs[value]], role, "H")))
+                elif value in qeqs or (role == "RSTR" and value not in heads):
+                    self.repairs.append("dangling qeq")
+                    if role == "RSTR" and name in owners:
+                        add(Link(source, owners[name], role, "H"))
+                elif value in heads:
+                    add(_new(Link, (source, heads[value], role, "HEQ")))
         links.sort()
         top = heads.get(mrs.qeqs.get(mrs.top, mrs.top), NO_NODE)
         return with_top(Graph(self.nodes, links, top, owners.get(mrs.index, NO_NODE)), self.repairs)

@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 from urllib.parse import quote, unquote
-
-import penman
-from delphin.codecs import dmrspenman
-from delphin.dmrs import DMRS
 
 from funcsem.graphs.formats.record import Record, cut
 from funcsem.graphs.formats.source import Source
@@ -31,7 +28,10 @@ def records(source: Source) -> Iterator[Record]:
             yield record
 
 
-def _decode(text: str) -> DMRS:
+def _decode(text: str) -> Any:
+    import penman
+    from delphin.codecs import dmrspenman
+
     # PyDelphin writes `_otter/nn_u_unknown` and cannot read it back, so predicates go in escaped.
     escaped = _PREDICATE.sub(lambda found: quote(found[0], safe=""), text)
     try:

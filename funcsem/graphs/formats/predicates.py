@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-
-import simplemma
+from operator import attrgetter
 
 from funcsem.graphs import graph as bits
 from funcsem.graphs.formats import markup
@@ -43,6 +42,7 @@ _INFLECTED_TAGS = {"nns", "nnps", "jjr", "jjs", "vbd", "vbg", "vbn", "vbz"}
 _PLURAL_ENDING = re.compile(r"(?:(?<=ss|[cs]h)|(?<=x))es$|(?<![isu])(?<!ic)s$")
 _VERB_ENDING = re.compile(r"(?<=..)(?:(?<=([bgmnprt]))\1)?(?:ed|ing)$")
 _SILENT_E = re.compile(r"(?:[cuvz]|[aeiouy]s|[^aeo]at|[^aeiouy]l(?<!ll)|[dr]g)$")
+_SENSE, _ROLE = attrgetter("sense"), attrgetter("role")
 _CONJUNCTS = {"L-HNDL": "ARG1", "R-HNDL": "ARG2", "L-INDEX": "ARG1", "R-INDEX": "ARG2"}
 
 
@@ -80,6 +80,8 @@ def properties(found: int) -> dict[str, str]:
 
 
 def _uninflected(form: str, tag: str) -> str:
+    import simplemma  # slow to import, and only unknown words need it
+
     lemma = simplemma.lemmatize(form, lang="en").lower()
     if lemma != form or simplemma.is_known(form, lang="en"):
         return lemma
@@ -105,11 +107,10 @@ def _known_form(tagged: str) -> tuple[str, str]:
 
 def normalise(graph: Graph) -> Graph:
     """Give unknown words a lemma and a part of speech, and old conjunctions today's roles."""
-    for number, node in enumerate(graph.nodes):
+    for number, node in enumerate(graph.nodes) if "unknown" in map(_SENSE, graph.nodes) else ():
         if node.sense == "unknown" and node.pos == "u":
-            lemma, pos = _known_form(node.lemma)
-            graph.nodes[number] = node._replace(lemma=lemma, pos=pos, sense="")
-    if any(link.role in _CONJUNCTS for link in graph.links):
+            graph.nodes[number] = Node(*_known_form(node.lemma), "", *node[3:])
+    if not _CONJUNCTS.keys().isdisjoint(map(_ROLE, graph.links)):
         # A handle wins over an index, because it takes in the conjunct's negation.
         handles = {(link.source, link.role) for link in graph.links if link.role.endswith("-HNDL")}
         graph.links = sorted(

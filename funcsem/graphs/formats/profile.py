@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -103,10 +104,10 @@ def _preferences(tables: _Tables) -> dict[str, str]:
     return {parse: result for parse, _, result, _ in ordered}
 
 
-def _chosen_lines(tables: _Tables, preferred: dict[str, str]) -> dict[str, str]:
+def _chosen_lines(results: Iterable[tuple[str, ...]], preferred: dict[str, str]) -> dict[str, str]:
     """For each parse, the line of `result` with the preferred reading, or else the best ranked."""
     best: dict[str, tuple[bool, int, str, str]] = {}
-    for parse, result, line in tables.rows("result", "parse-id", "result-id"):
+    for parse, result, _, line in results:
         rank = (result != preferred.get(parse), len(result), result, line)
         best[parse] = min(rank, best.get(parse, rank))
     return {parse: rank[-1] for parse, rank in best.items()}
@@ -117,18 +118,20 @@ def records(profile: Profile) -> Iterator[Record]:
     tables = _Tables(profile)
     if "item" not in tables.tables:
         raise FuncsemError("the profile has no `item` table. Copy the whole folder.")
-    lines = _chosen_lines(tables, _preferences(tables))
+    rows = partial(tables.rows, "result", "parse-id", "result-id", "mrs")
+    held = list(rows()) if profile.contents else None  # a large table is read twice instead
+    lines = _chosen_lines(held or rows(), _preferences(tables))
     # An item that several runs parsed takes the last run that gave it a reading.
     parses = {
         item: lines[p] for p, item, _ in tables.rows("parse", "parse-id", "i-id") if p in lines
     }
     wanted = set(parses.values())
-    results = (row for row in tables.rows("result", "parse-id", "mrs") if row[-1] in wanted)
+    results = (row for row in held or rows() if row[-1] in wanted)
     waiting: dict[str, str] = {}  # read ahead, where `result` is not in the order of `item`
     for item, escaped, item_line in tables.rows("item", "i-id", "i-input"):
         text, line = _unescape(escaped), parses.pop(item, "")
         while line and line not in waiting and (row := next(results, None)):
-            waiting[row[-1]] = row[1]
+            waiting[row[-1]] = row[2]
         reading = _unescape(waiting.pop(line, ""))
         fault = None if reading else BadRecord(UNPARSED)
         heading = markup.heading(item, text)

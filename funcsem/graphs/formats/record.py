@@ -56,8 +56,10 @@ def checked(line: int, text: str) -> Record:
     """A record with composed accents, or a fault if some of its bytes were not UTF-8."""
     if text.isascii():
         return Record(line, text)
-    if stray := _SURROGATE.search(text):
-        line += text.count("\n", 0, stray.start())
+    try:
+        text.encode()
+    except UnicodeEncodeError as stray:
+        line += text.count("\n", 0, stray.start)
         return Record(line, "", fault=BadRecord("not UTF-8", CURE))
     return Record(line, unicodedata.normalize("NFC", text))
 
@@ -81,7 +83,8 @@ def cut(content: Text, boundary: re.Pattern[str], limit: int = MAX_RECORD) -> It
                 dropped = 0
             elif piece:
                 yield checked(line, piece)
-            line += piece.count("\n")
+            if boundary is not LINE_END:
+                line += piece.count("\n")
             start = end
         rest = text[start:]
         if dropped or len(rest) > limit + _OVERLAP:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 from urllib.parse import quote, unquote
 
-from delphin.codecs import simpledmrs
-from delphin.dmrs import DMRS
-
 from funcsem.graphs.formats.record import Record, check_size, cut
+from funcsem.graphs.formats.simplemrs import unescape
 from funcsem.graphs.formats.source import Source
 from funcsem.graphs.formats.structures import decoded
 from funcsem.graphs.graph import Sentence
@@ -27,13 +26,17 @@ def records(source: Source) -> Iterator[Record]:
             yield record._replace(text=text)
 
 
-def _decode(text: str) -> DMRS:
+def _decode(text: str) -> Any:
+    from delphin.codecs import simpledmrs
+
     # PyDelphin writes `_otter/nn_u_unknown` and cannot read it back, so predicates go in escaped.
     structure, *others = simpledmrs.loads(_PREDICATE.sub(lambda m: quote(m[0], safe=""), text))
     if others:
         raise ValueError("two graphs run together")
     for node in structure.nodes:
         node.predicate = unquote(node.predicate)
+        node.carg = node.carg and unescape(node.carg)
+    structure.surface = structure.surface and unescape(structure.surface)
     return structure
 
 

@@ -1,18 +1,16 @@
 """SimpleMRS. Our own decoder, because PyDelphin's is slow and rejects real parser output.
 
-A predication is found by one regular expression. Its argument list is decoded through a cache,
-since grammars number their variables in order and the same lists come again and again.
+Regular expressions read any layout. Nearly all input has the one that `regular_mrs` reads faster.
 """
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from funcsem.errors import BadRecord
-from funcsem.graphs.formats import mrs
+from funcsem.graphs.formats import mrs, regular_mrs
 from funcsem.graphs.formats.markup import unmarked
 from funcsem.graphs.formats.predicates import normalise, split
-from funcsem.graphs.formats.record import MAX_NODES, SYNTAX, TOO_LONG, Record, cut
+from funcsem.graphs.formats.record import MAX_NODES, SYNTAX, TOO_LONG, Record, check_size, cut
 from funcsem.graphs.formats.source import Source
 from funcsem.graphs.graph import Graph, Sentence
 
@@ -70,9 +68,7 @@ _CLOSING = re.compile(
 _END = re.compile(r">\s*+\][ \t]*+(?:;.*+)?(?:\n|$)")
 _VARIABLE = re.compile(r"[a-z][a-z_-]*\d+")
 _BRACKETED = re.compile(_PROPERTIES)
-_PROPERTY = re.compile(r"(?<!\S)([^\s:]++):\s*+([^\s\]]++)")  # FEATURE ":" VALUE
 _ESCAPE = re.compile(r"\\(.)")
-_CACHED_LENGTH = 400
 
 _Decoded = tuple[mrs.Arguments, dict[str, mrs.Variable], tuple[str, ...]]
 
@@ -84,11 +80,6 @@ def _syntax_error(expected: str, text: str, position: int) -> BadRecord:
 
 def unescape(text: str) -> str:
     return _ESCAPE.sub(r"\1", text)
-
-
-@lru_cache(maxsize=1 << 10)
-def _variable(properties: str) -> mrs.Variable:
-    return mrs.variable(_PROPERTY.findall(properties))
 
 
 def _arguments(text: str) -> _Decoded:
@@ -107,13 +98,10 @@ def _arguments(text: str) -> _Decoded:
         elif _VARIABLE.fullmatch(name):
             roles[role] = name
             if properties:
-                variables[name] = _variable(properties)
+                variables[name] = mrs.bracketed_variable(properties)
         else:
             repairs.append("argument that is no variable")
     return mrs.arguments(roles), variables, tuple(repairs)
-
-
-_cached_arguments = lru_cache(maxsize=1 << 15)(_arguments)
 
 
 def _odd_name(text: str) -> tuple[str, str, str]:
@@ -127,29 +115,34 @@ def _odd_name(text: str) -> tuple[str, str, str]:
     return name.removeprefix("'") or name, parts[2] or "-1", parts[3] or "-1"
 
 
+def _any_predications(
+    text: str, position: int, variables: dict[str, mrs.Variable], repairs: list[str]
+) -> tuple[list[mrs.Predication], int]:
+    """The predications from `position` on, and where they end. `variables` gains their own."""
+    predications: list[mrs.Predication] = []
+    while len(predications) <= MAX_NODES and (found := _PREDICATION.match(text, position)):
+        name, start, end, odd_name, label, listed = found.groups()
+        if odd_name:
+            name, start, end = _odd_name(odd_name)
+        arguments, described, faults = _arguments(listed)
+        variables |= described
+        repairs += faults
+        predications.append((split(name), int(start), int(end), label.lower(), arguments))
+        position = found.end()
+    return predications, position
+
+
 def parse(text: str, repairs: list[str]) -> mrs.Mrs:
     """The MRS that `text` begins with. What follows it, such as a derivation, is not read."""
     opening = _OPENING.match(text)
     if not opening:
         raise _syntax_error("[ TOP: ... RELS: <", text, 0)
     surface, top, index, properties = opening.groups("")
-    variables = {index.lower(): _variable(properties)} if properties else {}
-    predications: list[mrs.Predication] = []
-    position = opening.end()
-    while found := _PREDICATION.match(text, position):
-        name, start, end, odd_name, label, listed = found.groups()
-        if odd_name:
-            name, start, end = _odd_name(odd_name)
-        decoder = _cached_arguments if len(listed) < _CACHED_LENGTH else _arguments
-        arguments, described, faults = decoder(listed)
-        if described:
-            variables |= described
-        if faults:
-            repairs += faults
-        predications.append((split(name), int(start), int(end), label.lower(), arguments))
-        position = found.end()
-        if len(predications) > MAX_NODES:
-            return mrs.Mrs("", "", predications, {}, {})
+    variables = {index.lower(): mrs.bracketed_variable(properties)} if properties else {}
+    predications, position = regular_mrs.predications(
+        text, opening.end(), variables
+    ) or _any_predications(text, opening.end(), variables, repairs)
+    check_size(len(predications) or 1)
     closing = _CLOSING.match(text, position)
     if not closing:
         raise _syntax_error("a predication or the end", text, position)
@@ -157,7 +150,7 @@ def parse(text: str, repairs: list[str]) -> mrs.Mrs:
     if len(constraints) % 3:
         raise _syntax_error("handle constraints", text, closing.start(1))
     qeqs = dict(zip(constraints[::3], constraints[2::3], strict=True))
-    surface = unescape(surface[1:-1])
+    surface = surface and unescape(surface[1:-1])
     return mrs.Mrs(top.lower(), index.lower(), predications, qeqs, variables, surface)
 
 

@@ -1,12 +1,14 @@
-"""From the MRS and DMRS objects of PyDelphin's codecs to our sentences."""
+"""From the MRS and DMRS objects of PyDelphin's codecs to our sentences.
+
+The formats import a codec only when they use it, as PyDelphin is slow to import.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
-from xml.etree.ElementTree import ParseError
+from typing import TYPE_CHECKING, Any
 
-from delphin.dmrs import DMRS
 from delphin.exceptions import PyDelphinException
-from delphin.mrs import MRS
 
 from funcsem.errors import BadRecord
 from funcsem.graphs.formats import mrs
@@ -15,9 +17,13 @@ from funcsem.graphs.formats.predicates import features, normalise, split
 from funcsem.graphs.formats.record import SYNTAX, check_size, storable
 from funcsem.graphs.graph import NO_NODE, Graph, Link, Node, Sentence
 
+if TYPE_CHECKING:
+    from delphin.dmrs import DMRS
+    from delphin.mrs import MRS
+
 # The codecs let built-in exceptions out when a record has the wrong shape.
 _CODEC_ERRORS = (
-    PyDelphinException, ParseError, ValueError, LookupError, TypeError, AttributeError,
+    PyDelphinException, SyntaxError, ValueError, LookupError, TypeError, AttributeError,
     ArithmeticError, UnboundLocalError, StopIteration,
 )  # fmt: skip
 _POSTS = ("EQ", "NEQ", "H", "HEQ")
@@ -78,11 +84,11 @@ def from_dmrs(structure: DMRS, repairs: list[str]) -> Graph:
 
 
 def decoded(
-    decode: Callable[[str], MRS | DMRS], text: str, repairs: list[str], surface: str = ""
+    decode: Callable[[str], Any], text: str, repairs: list[str], surface: str = ""
 ) -> Sentence:
     try:
         structure = decode(text)
-        if isinstance(structure, MRS):
+        if hasattr(structure, "hcons"):
             graph = from_mrs(structure, repairs)
         else:
             graph = from_dmrs(structure, repairs)

@@ -7,8 +7,6 @@ import html
 import re
 from collections.abc import Iterator
 
-from delphin.codecs import dmrx, mrx
-
 from funcsem.errors import BadRecord
 from funcsem.graphs.formats import simplemrs
 from funcsem.graphs.formats.record import UNPARSED, Record, cut
@@ -67,5 +65,7 @@ def records(source: Source) -> Iterator[Record]:
 def sentence(record: Record, repairs: list[str]) -> Sentence:
     if found := _SIMPLE_MRS.fullmatch(record.text):
         return simplemrs.sentence(record._replace(text=_content(found[1])), repairs)
+    from delphin.codecs import dmrx, mrx
+
     codec = dmrx if record.text.startswith("<dmrs") else mrx
     return decoded(codec.decode, record.text, repairs, record.surface)
