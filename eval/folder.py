@@ -9,9 +9,8 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from funcsem.errors import FuncsemError
-from funcsem.storage import replacing
+from funcsem.storage import LEDGER, replacing
 
-_LEDGER = ".funcsem-files.json"
 _LOCK = ".funcsem-lock"
 
 
@@ -25,7 +24,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            ledger = json.loads((path / _LEDGER).read_bytes())
+            ledger = json.loads((path / LEDGER).read_bytes())
             self._ledger = {name: list(digests) for name, digests in ledger.items()}
         except (FileNotFoundError, ValueError, TypeError, AttributeError):
             self._ledger = {}
@@ -67,7 +66,7 @@ class Folder:
 
     def _record(self, digests: Mapping[str, list[str]]) -> None:
         self._ledger |= digests
-        self._replace(_LEDGER, json.dumps(self._ledger, indent=1, sort_keys=True).encode())
+        self._replace(LEDGER, json.dumps(self._ledger, indent=1, sort_keys=True).encode())
 
     def _replace(self, name: str, content: bytes) -> None:
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 FORMAT = 2
 MANIFEST = "manifest.json"
+LEDGER = ".funcsem-files.json"  # lists the reports and tables that we wrote into a folder
 CACHE = ".cache"  # a folder inside a stored one, of files that are remade if they are lost
 REPLACE_CURE = "Choose another output folder, or add --replace (in Python, replace=True)."
 _DRAFT_SUFFIX = ".funcsem-partial"

@@ -84,6 +84,7 @@ def make_corpus(
         out,
         reading,
         format=experiment.format or None,
+        exclude=exclude,
         workers=workers,
         scheduler=scheduler,
         reuse=replace,

@@ -190,3 +190,12 @@ def test_models_trained_at_once_share_a_gpu(workers, expected, experiment, tmp_p
     with pytest.raises(FuncsemError, match=f"The first: {expected}$"):
         ablate(grid, tmp_path, workers=workers)
     assert "XLA_PYTHON_CLIENT_PREALLOCATE" not in os.environ
+
+
+def test_test_items_and_earlier_output_are_never_trained_on(experiment, tmp_path):
+    shutil.copy(experiment["corpus"], tmp_path)
+    pairs = shutil.copy(sample.PAIRS, tmp_path / "pairs.txt")
+    for out in ("first", "second"):
+        run(experiment, tmp_path / out, corpus=tmp_path, on=f"pairs:{pairs}")
+        inputs = funcsem.Corpus(tmp_path / out / "corpus").stored.manifest["inputs"]
+        assert list(inputs) == [f"{tmp_path.name}/animals.conllu"]
