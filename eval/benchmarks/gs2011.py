@@ -1,4 +1,4 @@
-"""GS2011: how well a second verb fits the sense of a verb with its subject and object."""
+"""GS2011 and GS2013: how well a second verb fits the sense of a verb with its subject and object."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ class Gs2011:
         table = read_table(self.files[0])
         for row in table.rows[1:]:
             if len(row.cells) != 7 or (rating := parse_number(row.cells[5])) is None:
-                raise table.error(row, "this is not a line of GS2011. Download the file again.")
+                raise table.error(row, f"this is not a line of {name}. Download the file again.")
             verb, subject, object_, landmark = row.cells[1:5]
             rated.append(places.setdefault((subject, verb, object_, landmark), len(places)))
             ratings.append(rating)

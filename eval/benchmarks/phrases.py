@@ -26,14 +26,16 @@ def ways_to_score(model: Model, methods: Sequence[str]) -> dict[str, str]:
 
 
 def truths(model: Model, clauses: np.ndarray, foci: Sequence[int], words: np.ndarray) -> np.ndarray:
-    """For each (subject, verb, object), how true each word is of the node at its focus."""
+    """For each (subject, verb, object), how well each word fits the node at its focus."""
     assert isinstance(model, HasTruthInContext)
     links = ((VERB, "ARG1", SUBJECT), (VERB, "ARG2", OBJECT))
     situations = [
         Situation(tuple(clause), links, focus)
         for clause, focus in zip(clauses.tolist(), foci, strict=True)
     ]
-    return np.asarray(model.truth_in_context(situations, words))
+    # Where many words are true of one clause and few of another, a raw truth compares them badly.
+    ask = getattr(model, "fit_in_context", model.truth_in_context)
+    return np.asarray(ask(situations, words))
 
 
 def added(model: Model, phrases: np.ndarray) -> np.ndarray:

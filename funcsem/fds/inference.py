@@ -12,12 +12,13 @@ from scipy.special import expit, log_expit
 from funcsem.errors import FuncsemError
 from funcsem.fds.arrays import Entities, Fields, NodeValues, Words
 from funcsem.fds.messages import Graphs
+from funcsem.fds.model import choice_frequencies
 from funcsem.fds.module import Fds
 from funcsem.fds.packing import Layout, pack
 from funcsem.fds.semantics import log_normaliser
 from funcsem.graphs.encoding import OTHER_LABEL, WordGraphs
 from funcsem.model import Situation
-from funcsem.vocabulary import UNKNOWN
+from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 MAX_NODES = 1024
 # Where a word's kinds stand: "a sparrow is a ?" and "? such as sparrows".
@@ -36,13 +37,14 @@ def _power_of_two(number: int, least: int) -> int:
 
 
 class Inference:
-    """A trained `model` with its f_c as `frequencies` (word,), and its links' `labels`.
+    """A trained `model`, with its `vocabulary` and its links' `labels`.
 
     Words are indices here, and entities have axes (entity, unit) of the space's `width`.
     """
 
-    def __init__(self, model: Fds, frequencies: np.ndarray, labels: Sequence[str]) -> None:
-        self.model, self.frequencies = model, frequencies.astype(np.float32)
+    def __init__(self, model: Fds, vocabulary: Vocabulary, labels: Sequence[str]) -> None:
+        self.model, self._tags = model, vocabulary.tags
+        self.frequencies = choice_frequencies(vocabulary.counts).astype(np.float32)
         self._labels = {label: number for number, label in enumerate(labels)}
 
     def _blocks(self, situations: Sequence[Situation]) -> Iterator[_Packed]:
@@ -105,7 +107,16 @@ class Inference:
 
     def mean_entities(self, situations: Sequence[Situation]) -> np.ndarray:
         """The mean entity of each situation's focus."""
-        return self.means(self.focus_fields(situations))
+        return self.means(self.focus_fields([self._as_predicated(s) for s in situations]))
+
+    def _as_predicated(self, situation: Situation) -> Situation:
+        """ "An animal that chases mice" asks about the ? of "? is an animal, and chases mice"."""
+        words, links, focus = list(situation.words), situation.links, situation.focus
+        noun = words[focus]
+        if not links or noun == UNKNOWN or self._tags[noun] != "n" or "be" not in self._labels:
+            return situation
+        words[focus] = UNKNOWN
+        return Situation((*words, noun), (*links, (focus, "be", len(words))), focus)
 
     def logits(self, entities: np.ndarray, words: np.ndarray) -> np.ndarray:
         """(entity, word): the logit of t_c(x), in float64 so that sure truths stay in order."""
@@ -128,6 +139,10 @@ class Inference:
         """(situation, word): log P(word | the focus's mean entity)."""
         return self.log_choices_of(self.mean_entities(situations), words)
 
+    def fit_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
+        """(situation, word): log t_c(x) / Z(x), which is log P(word | entity) without its f_c."""
+        return self.log_choices(situations, words) - np.log(self.frequencies[words])
+
     def truth_in_context(self, situations: Sequence[Situation], words: np.ndarray) -> np.ndarray:
         """(situation, word): t_c of the focus's mean entity."""
         return expit(self.logits(self.mean_entities(situations), words))
@@ -146,7 +161,7 @@ class Inference:
         return np.where(narrow == broad, 1, expit(logits))
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
-        """(word, link): how much likelier the word is beside the other than beside an empty slot."""
+        """(word, link): how much likelier the word is beside the other than beside a gap."""
 
         def situation(label: str, other: int) -> Situation:
             role = label.removesuffix("-of")

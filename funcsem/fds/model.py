@@ -24,7 +24,7 @@ Context = str | Situation
 
 SUBJECT_VERB_OBJECT = ((1, "ARG1", 0), (1, "ARG2", 2))
 # Format 1 had one design, so it named no parts and listed no parameters.
-FORMAT_1_PARTS = {
+_FORMAT_1_PARTS = {
     "situation": "rbm",
     "semantics": "logistic",
     "network": "tied",
@@ -88,8 +88,7 @@ class FdsModel(VectorModel):
         """The questions that take indices, and entities of the space's `width`."""
         from funcsem.fds.inference import Inference
 
-        frequencies = choice_frequencies(self.vocabulary.counts)
-        return Inference(self.module, frequencies, self.shape["labels"])
+        return Inference(self.module, self.vocabulary, self.shape["labels"])
 
     @takes_words(1)
     def views(self, words: np.ndarray) -> Mapping[str, np.ndarray]:
@@ -115,6 +114,10 @@ class FdsModel(VectorModel):
     def log_choices(self, situations: Sequence[Context], words: Words) -> np.ndarray:
         """log P(word | the entity of each situation's focus). Axes: (situation, word)."""
         return self.inference.log_choices(*self._asked(situations, words))
+
+    def fit_in_context(self, situations: Sequence[Context], words: Words) -> np.ndarray:
+        """log t_c(x) / Z(x): how much truer each word is than most. Axes: (situation, word)."""
+        return self.inference.fit_in_context(*self._asked(situations, words))
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
         """How well each of `words` fits beside each (label, other word). Axes: (word, link)."""
@@ -226,7 +229,7 @@ class FdsModel(VectorModel):
 def format_1_shape(shape: Mapping[str, Any]) -> dict[str, Any]:
     """The parts of a format 1 model. It kept both units of a block of two."""
     constraint = "whole-block" if shape["constraint"] == "block" else shape["constraint"]
-    return {**shape, **FORMAT_1_PARTS, "constraint": constraint}
+    return {**shape, **_FORMAT_1_PARTS, "constraint": constraint}
 
 
 def _require_count(count: int) -> None:

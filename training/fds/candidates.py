@@ -10,7 +10,7 @@ class CandidateSampler:
     """Each group of nodes takes words from all over the batch as its candidates.
 
     Every word is then pushed down once for each time that it is pulled up, in the same step,
-    which cancels most of the gradient's noise. A small vocabulary is taken whole, and Z(x) is exact.
+    which cancels most of the gradient's noise. A small vocabulary is taken whole, for an exact Z.
 
     Args:
         choices: (word,): proportional to f_c, among the words that training sees.

@@ -12,13 +12,45 @@ from typing import Any
 import jax
 import numpy as np
 import orbax.checkpoint as ocp
+from flax import nnx
 
 from funcsem.errors import FuncsemError
+from training.fds.step import State
 
 
 def _checksums(arrays: list[np.ndarray]) -> np.ndarray:
     """Orbax checks its index, but not the arrays' bytes."""
     return np.array([zlib.crc32(np.ascontiguousarray(array).data) for array in arrays], np.uint32)
+
+
+def _from_format_1(arrays: list[np.ndarray], like: State) -> State:
+    """Its step, parameters and optimiser's state. The Markov chains start again, as in `like`."""
+    stored = iter(arrays)
+
+    def taken(leaf: Any) -> np.ndarray:
+        return next(stored).reshape(leaf.shape) if leaf.size else leaf
+
+    def filled(part: Any) -> Any:
+        if not isinstance(part, nnx.State):
+            return taken(part)
+        part = jax.tree.map(lambda leaf: leaf, part)
+        if "situation" in part:
+            links = part["situation"]["links"]
+            links.set_value(np.stack([taken(matrix) for matrix in np.asarray(links[...])]))
+            variables = (part["situation"]["unit_bias"], part["semantics"]["hidden"])
+        else:
+            variables = (part["semantics"]["weights"], part["semantics"]["bias"])
+        for variable in variables:
+            variable.set_value(taken(variable[...]))
+        return part
+
+    order = (like.step, like.tables.parameters, like.parameters)
+    order += (like.tables.optimiser, like.optimiser)  # type: ignore[assignment]
+    step, rows, shared, row_state, shared_state = jax.tree.map(
+        filled, order, is_leaf=lambda part: isinstance(part, nnx.State)
+    )
+    tables = like.tables._replace(parameters=rows, optimiser=row_state)
+    return like._replace(step=step, tables=tables, parameters=shared, optimiser=shared_state)
 
 
 class Checkpoints:
@@ -61,7 +93,7 @@ class Checkpoints:
         with self._writer:
             self.wait()
 
-    def save(self, step: int, state: Any) -> None:
+    def save(self, step: int, state: State) -> None:
         """Copy `state` to the host, and write it in the background while training goes on."""
         self.wait()
         # Orbax refuses empty arrays, such as the hidden layer of a model that has none.
@@ -90,10 +122,15 @@ class Checkpoints:
             raise self._damaged()
         return arrays
 
-    def restore(self, like: Any) -> Any:
+    def restore(self, like: State) -> State:
         """The latest state, which has the structure and the shapes of `like`."""
         leaves, structure = jax.tree.flatten(like)
         arrays = self.arrays()
+        if len(arrays) > 1 and arrays[1].ndim:  # format 1 had the weights where the decay is
+            try:
+                return _from_format_1(arrays, like)
+            except (ValueError, StopIteration, KeyError):
+                raise self._damaged() from None
         if [array.shape for array in arrays] != [leaf.shape for leaf in leaves if leaf.size]:
             raise self._damaged()
         stored = iter(arrays)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from funcsem.errors import FuncsemError
-from funcsem.fds.model import FORMAT_1_PARTS, FdsModel
+from funcsem.fds.model import FdsModel
 from funcsem.fds.parts import PARTS, find_stored_part
+from training.fds.format_1 import migrated_settings
 from training.fds.settings import TRAINING_PARTS, FdsSettings
 
 # The settings that decide what the parameters are and mean.
@@ -14,14 +15,6 @@ _STRUCTURE = (
     *("dimensions", "cardinality", "hidden", "own_hidden", "context_table"),
     *("standardise", "link_centring"),
 )
-
-
-def from_format_1(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that train as those of a format 1 model did."""
-    kept = {name: value for name, value in settings.items() if name != "initial_links"}
-    constraint = "whole-block" if settings["constraint"] == "block" else "global"
-    added = {"link_optimiser": settings["optimiser"], "given_share": 0, "rounds": 1, "decay": 0}
-    return kept | FORMAT_1_PARTS | added | {"constraint": constraint}
 
 
 class _Missing:
@@ -36,7 +29,7 @@ def going_on_settings(model: FdsModel) -> FdsSettings:
     assert model.stored is not None
     manifest = model.stored.manifest
     stored = manifest["settings"]
-    stored = stored if "network" in stored else from_format_1(stored)
+    stored = stored if "network" in stored else migrated_settings(stored)
     fixed = {name: model.shape[name] for name in _STRUCTURE if name in model.shape}
     # Nothing is imported because a manifest names it.
     fixed |= {name: find_stored_part(fixed[name], name) for name in PARTS if ":" in fixed[name]}
