@@ -21,6 +21,7 @@ WORDS = [
         force/VBD give/VBD call/VBN depend/VBZ have/VBP swim/VBG can/MD will/MD not/RB no/DT the/DT
         that/WDT whose/WP$ where/WRB it/PRP there/EX nobody/NN most/JJS few/JJ likely/JJ limited/JJ
         non-red/JJ very/RB 3/CD two/CD of/IN by/IN on/IN to/TO if/IN and/CC nor/CC such/JJ as/IN
+        but/CC all/DT many/JJ hardly/RB ever/RB each/DT other/JJ a/DT never/RB
         well/RB so/IN rather/RB than/IN co/NN base/VBN do/VBZ French/JJ word/NN 's/POS _/_"""
     )
 ]
@@ -36,7 +37,7 @@ SCHEMES = {
     "spacy": f"{SHARED} nsubjpass auxpass dobj dative attr acomp oprd agent prep pobj pcomp prt "
     "poss relcl npadvmod neg expl mark punct dep",
     "universal": f"{SHARED} nsubj:pass aux:pass obj iobj obl obl:agent case cop flat fixed mark "
-    "nmod:poss acl:relcl expl parataxis punct",
+    "nmod:poss acl:relcl expl parataxis punct orphan",
 }
 
 
@@ -93,6 +94,17 @@ def check(text):
 def test_conversion_ends_on_any_tree(scheme):
     for seed in range(3000):
         check(random_tree(seed, scheme))
+
+
+def test_conversion_ends_on_any_tree_of_another_language():
+    classes = str.split("NOUN VERB ADJ ADV AUX PRON DET PART ADP CCONJ PROPN")
+    features = str.split("_ Polarity=Neg PronType=Neg PronType=Rel Poss=Yes PronType=Tot")
+    for seed in range(1000):
+        draw = random.Random(seed)
+        rows = [line.split("\t") for line in random_tree(seed, "universal").split("\n")]
+        for row in rows:
+            row[1:6] = "zq", "zq", draw.choice(classes), "_", draw.choice(features)
+        check("\n".join(map("\t".join, rows)))
 
 
 def test_names_that_modify_an_earlier_word():

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from funcsem.graphs.dependencies import from_conllu
 from funcsem.graphs.fact import UNIVERSAL
+from funcsem.graphs.formats import fol
 from funcsem.graphs.graph import NO_NODE
 from funcsem.graphs.logic import logical_form, read_facts
 from funcsem.graphs.logic.formula import free_variables
@@ -18,6 +20,7 @@ from funcsem.graphs.reading import documents
 
 HERE = Path(__file__).parent
 EXPECTED = tomllib.loads((HERE / "constructions.toml").read_text(encoding="utf-8"))
+READINGS = tomllib.loads((HERE / "readings.toml").read_text(encoding="utf-8"))
 
 
 def spelt(graph):
@@ -58,3 +61,68 @@ def test_facts(graphs, text):
 def test_every_construction_has_a_closed_formula(graphs):
     assert len(graphs[1]) >= 60
     assert not any(free_variables(logical_form(graph)) for graph in graphs[1].values())
+
+
+def parsed(parse):
+    rows = (token.rsplit("/", 3) for token in parse.split())
+    lines = (
+        f"{at}\t{form}\t_\t_\t{tag}\t_\t{head}\t{relation}\t_\t_"
+        for at, (form, tag, head, relation) in enumerate(rows, 1)
+    )
+    return from_conllu("\n".join(lines)).graph
+
+
+@pytest.mark.parametrize("text", READINGS)
+def test_the_formula_and_the_facts_of_a_parse(text):
+    graph = parsed(READINGS[text]["parse"])
+    assert str(logical_form(graph)) == READINGS[text]["formula"]
+    assert spelt(graph) == sorted(READINGS[text]["facts"].split())
+
+
+@pytest.mark.parametrize(
+    ("parse", "facts"),
+    [
+        ("Dogs/NNS/3/nsubj are/VBP/3/aux barking/VBG/0/ROOT", "bark(dog)"),
+        ("Dogs/NNS/3/nsubj have/VBP/3/aux barked/VBN/0/ROOT", "bark(dog)"),
+        ("Rex/NNP/3/nsubj wo/MD/3/aux bark/VB/0/ROOT n’t/NN/3/punct", "-bark(Rex)"),
+        (
+            "Rex/NNP/2/nsubj swam/VBD/0/ROOT after/IN/2/prep all/DT/3/pobj",
+            "after+all(swim) swim(Rex)",
+        ),
+        (
+            "Rex/NNP/2/nsubj ate/VBD/0/ROOT at/IN/2/prep all/DT/5/det times/NNS/3/pobj",
+            "all:time time(time)@time at(eat,time) eat(Rex)",
+        ),
+        (
+            "A/DT/4/det not/RB/3/neg heavy/JJ/4/amod dog/NN/5/nsubj swam/VBD/0/ROOT",
+            "-heavy(dog) swim(dog)",
+        ),
+        ("Nor/CC/4/cc did/VBD/4/aux Rex/NNP/4/nsubj swim/VB/0/ROOT", "-swim(Rex)"),
+    ],
+)
+def test_the_facts_of_a_parse(parse, facts):
+    assert spelt(parsed(parse)) == sorted(facts.split())
+
+
+@pytest.mark.parametrize(
+    ("formula", "facts"),
+    [
+        (
+            "all x.(heron(x) <-> wader(x))",
+            "all:heron heron(heron)@heron wader(heron) be(heron,wader) "
+            "all:wader wader(wader)@wader heron(wader) be(wader,heron)",
+        ),
+        (
+            "all x.all y.(chase(x,y) -> (hunter(x) & prey(y)))",
+            "all:hunter all:prey chase(hunter,prey)*0.5@hunter chase(hunter,prey)*0.5@prey",
+        ),
+        (
+            "all x.(dog(x) -> all y.(chase(x,y) -> prey(y)))",
+            "all:dog dog(dog)@dog all:prey chase(dog,prey)@prey",
+        ),
+    ],
+)
+def test_the_facts_of_a_typed_rule(formula, facts):
+    graph = fol.decode(formula)
+    assert spelt(graph) == sorted(facts.split())
+    assert str(logical_form(graph)) == formula

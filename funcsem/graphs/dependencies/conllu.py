@@ -52,7 +52,7 @@ def _split_comments(block: str) -> tuple[dict[str, str], str]:
         comments[key.strip()] = value.strip()
         position = end
         if key.strip() == "text" and (more := _MORE_TEXT.match(block, position)):
-            comments["text"] = " ".join([value, more[0]]).replace("\n", " ").strip()
+            comments["text"] = " ".join(f"{value} {more[0]}".split())
             position = more.end()
     return comments, block[position:]
 

@@ -56,7 +56,8 @@ def is_english(tree: Tree) -> bool:
     for spelt, word_class in zip(tree.forms, tree.classes, strict=True):
         form = spelt.lower().replace("’", "'")
         if word_class in _CLOSED_CLASSES:  # the dictionary has "le" and "der" too
-            votes += [form in _ENGLISH or (len(form) > len("der") and morphology.is_word(form))] * 2
+            is_known = form in _ENGLISH or (len(form) > len("der") and morphology.is_word(form))
+            votes += [is_known] * min(len(form), 2)
         elif word_class in _OPEN_CLASSES:
             votes.append(morphology.is_word(form))
     return 3 * sum(votes) >= 2 * len(votes)
@@ -190,7 +191,7 @@ def _keep_one_negative(tree: Tree) -> None:
         if clause not in denied:
             denied.add(clause)
         elif lemmas[token] == "not":
-            lemmas[token], tree.tags[token], tree.relations[token] = "", ".", "punct"
+            lemmas[token], tree.tags[token], tree.relations[token] = ".", ".", "punct"
         else:
             tree.forms[token] = lemmas[token] = _AFTER_A_NEGATIVE[lemmas[token]]
 

@@ -47,7 +47,7 @@ _BY_FORM = (
 )
 _PAST_AUXILIARIES = words("was were had did")
 _PRESENT_AUXILIARIES = words("am is are has have does do 'm 're 've")
-_INFLECTED = words("NNS VB VBD VBG VBN VBP VBZ JJR JJS")
+_INFLECTED = words("NNS VBD VBG VBN VBZ JJR JJS")
 _INVARIANT_NOUNS = words(
     """data media news clothes species series means physics mathematics economics politics
     linguistics genetics statistics semantics phonetics ethics athletics gymnastics electronics
@@ -143,8 +143,9 @@ def _verb_tag(form: str, lemma: str, features: str, relation: str, under: set[st
 def _fill_lemmas(tree: Tree) -> None:
     for token, lemma in enumerate(tree.lemmas):
         if token and lemma in ("", "_"):
-            form = tree.forms[token].lower()
-            tree.lemmas[token] = base_form(form) if tree.tags[token] in _INFLECTED else form
+            form, tag = tree.forms[token].lower(), tree.tags[token]
+            is_inflected = tag in _INFLECTED or (tag == "VBP" and form in _PRESENT_AUXILIARIES)
+            tree.lemmas[token] = base_form(form) if is_inflected else form
 
 
 @lru_cache(maxsize=1 << 16)

@@ -186,7 +186,7 @@ def _other_head(b: Builder, token: int) -> int:
         b.link(modifiers.quality(b, token), node, "ARG1", "EQ")
         return node
     if tag.startswith("V"):
-        return b.node(token, form, "n", "", "x", SINGULAR)
+        return b.node(token, form or lemma, "n", "", "x", SINGULAR)
     return b.node(token, "quoted", "", "", "x", SINGULAR, b.forms[token])
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.fact import NAME, PRONOUN, UNIVERSAL, Fact
-from funcsem.graphs.graph import NO_NODE, Document, Graph, Node, Sentence
+from funcsem.graphs.formats.predicates import spelling
+from funcsem.graphs.graph import NO_NODE, Document, Graph, Sentence
 from funcsem.graphs.logic import NoLogicalForm, logical_form, read_facts
 from funcsem.graphs.logic.lexicon import predicate
 from funcsem.graphs.logic.typed import is_typed
@@ -19,11 +20,6 @@ from funcsem.storage import MANIFEST
 _BINDINGS = {UNIVERSAL: "universal", NAME: "names", PRONOUN: "pronouns"}
 
 
-def _spelling(node: Node) -> str:
-    name = "_".join(filter(None, node[:3]))
-    return ("_" if node.pos else "") + name + (f'("{node.constant}")' if node.constant else "")
-
-
 def _dmrs(sentence: Sentence) -> list[str]:
     graph = sentence.graph
     notes = defaultdict(list)
@@ -31,7 +27,7 @@ def _dmrs(sentence: Sentence) -> list[str]:
         notes[source].append(f"{role}/{post} {target}")
     notes[graph.top].append("(top)")
     notes[graph.index].append("(index)")
-    names = [_spelling(node) for node in graph.nodes]
+    names = [spelling(node) for node in graph.nodes]
     width = max(map(len, names), default=0)
     return [
         f"{at:>3}  {name:<{width}}  {'  '.join(notes[at])}".rstrip()
