@@ -8,6 +8,7 @@ u mod C, and one is on in each).
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Annotated
 
 import jax
 import jax.numpy as jnp
@@ -15,6 +16,8 @@ from jax import Array, lax
 
 from funcsem.fds.arrays import Entities, Fields, Key, NodeValues
 from funcsem.fds.parts import Part
+
+Active = Annotated[Array, "node place: the C units that are on, in any order"]
 
 # A unit this far below the best is never on, and the clip keeps every ratio within float32.
 _FIELD_RANGE = 30.0
@@ -63,7 +66,38 @@ class EntitySpace(Part, ABC):
         return units
 
 
-class PairedEntities(EntitySpace):
+class BinaryEntities(EntitySpace):
+    """A space in which an entity is also a list of its C active units, out of all D.
+
+    Unless a subclass says otherwise, one is active in each block.
+    """
+
+    def active(self, scores: Array) -> Active:
+        """The entity whose units have the highest `scores` (node, dimensions)."""
+        choice = self._blocked(scores).argmax(axis=1)
+        return choice * self.cardinality + jnp.arange(self.cardinality)
+
+    def dense(self, active: Active) -> Entities:
+        """Active units as zeros and ones."""
+        rows = jnp.arange(len(active))[:, None]
+        return self.from_units(jnp.zeros((len(active), self.dimensions)).at[rows, active].set(1))
+
+    def padded(self, values: Array, *axes: int) -> Array:
+        """Weights or fields for all D units along `axes`: zero for a unit that arrays omit."""
+        omitted = self.dimensions - self.width
+        return jnp.pad(values, [(0, omitted * (axis in axes)) for axis in range(values.ndim)])
+
+    def replacement(self, uniform: Array, units: Array) -> Array:
+        """For each of `units`, a uniform choice among those that could take its place."""
+        choice = (uniform * (self.dimensions // self.cardinality)).astype(jnp.int32)
+        return choice * self.cardinality + units % self.cardinality
+
+    def _blocked(self, units: Array) -> Array:
+        # Blocks are the last axis, so that sums within a block run across vector lanes.
+        return units.reshape(len(units), self.dimensions // self.cardinality, self.cardinality)
+
+
+class PairedEntities(BinaryEntities):
     """Blocks of two. The second unit of a block is on when the first is off, so arrays omit it."""
 
     @property
@@ -114,16 +148,12 @@ class GaussianEntities(EntitySpace):
         return field + jax.random.normal(key, field.shape) / count**0.5
 
 
-class BlockEntities(EntitySpace):
+class BlockEntities(BinaryEntities):
     """One unit on in each of C blocks."""
 
     def effective(self, weights: Fields) -> Fields:
         blocks = self._blocked(weights)
         return (blocks - blocks.mean(axis=1, keepdims=True)).reshape(weights.shape)
-
-    def _blocked(self, units: Array) -> Array:
-        # Blocks are the last axis, so that sums within a block run across vector lanes.
-        return units.reshape(len(units), self.dimensions // self.cardinality, self.cardinality)
 
     def marginals(self, field: Fields) -> Entities:
         """P(unit is on)."""
@@ -144,18 +174,8 @@ class BlockEntities(EntitySpace):
         passed.append(jnp.full_like(position, count))
         return jnp.hstack([after - before for before, after in pairwise(passed)]) / count
 
-    def active(self, entities: Array) -> Array:
-        """The units that are on: (entity, C)."""
-        choice = self._blocked(entities).argmax(axis=1)
-        return choice * self.cardinality + jnp.arange(self.cardinality)
 
-    def replacement(self, uniform: Array, place: Array) -> Array:
-        """A uniform choice of the unit to put at `place` of the active units."""
-        choice = (uniform * (self.dimensions // self.cardinality)).astype(jnp.int32)
-        return choice * self.cardinality + place
-
-
-class GlobalEntities(EntitySpace):
+class GlobalEntities(BinaryEntities):
     """Any C units on."""
 
     def effective(self, weights: Fields) -> Fields:
@@ -210,12 +230,10 @@ class GlobalEntities(EntitySpace):
         taken = lax.scan(decide, start, (self._forward(field)[1], uniforms), reverse=True)[1]
         return taken.mean(axis=1, dtype=field.dtype).T
 
-    def active(self, entities: Array) -> Array:
-        """The units that are on: (entity, C)."""
-        return lax.top_k(entities, self.cardinality)[1]
+    def active(self, scores: Array) -> Active:
+        return lax.top_k(scores, self.cardinality)[1]
 
-    def replacement(self, uniform: Array, place: Array) -> Array:
-        """A uniform choice of the unit to put at `place` of the active units."""
+    def replacement(self, uniform: Array, units: Array) -> Array:
         return (uniform * self.dimensions).astype(jnp.int32)
 
 
@@ -223,9 +241,3 @@ def block_entities(dimensions: int, cardinality: int) -> EntitySpace:
     """One unit on in each block, in the form that takes the least work."""
     paired = dimensions == 2 * cardinality
     return (PairedEntities if paired else BlockEntities)(dimensions, cardinality)
-
-
-def dense(active: Array, dimensions: int) -> Array:
-    """Active units as zeros and ones."""
-    rows = jnp.arange(len(active))[:, None]
-    return jnp.zeros((len(active), dimensions)).at[rows, active].set(1, unique_indices=True)

@@ -1,86 +1,81 @@
 """Metropolis-Hastings for an entity given its word and its neighbours."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from funcsem.fds.entities import Entities
-from funcsem.fds.parameters import Predicates, Shared
-from funcsem.fds.semantics import Rivals, log_choice, rival_logits
+from funcsem.fds.arrays import Key, NodeValues
+from funcsem.fds.entities import Active, BinaryEntities
 
 
-class Words(NamedTuple):
-    """The word of each chain, and the candidates that it was chosen from."""
+class Target(NamedTuple):
+    """The distribution exp(h·x) P(word | x) of each chain's entity.
 
-    table: Predicates
-    rows: Array  # (chain,) rows of `table`
-    denied: Array  # (chain,)
-    candidates: Predicates  # (group, candidate); the groups are equal runs of chains
-    rivals: Rivals
+    P(word | x) is given as a function of sums over the active units, so that a swap only has to
+    add one term and take one away. Every array of the sums has the chain as its first axis.
+    """
+
+    field_at: Callable[[Array], Array]  # h at some units (step, chain)
+    terms_at: Callable[[Array], Any]  # what one unit (chain,) of each chain adds to the sums
+    log_word: Callable[[Any], NodeValues]  # log P(word | x), from the sums
 
 
-class _Sums(NamedTuple):
-    """The parts of the semantic functions that are linear in the entity."""
+class Chains(NamedTuple):
+    """Entities, with their sums and the number of swaps that each has accepted."""
 
-    own: Array
-    others: Array
-    hidden: Array
+    active: Active
+    sums: Any
+    accepted: NodeValues
+
+
+def _swap_first(
+    key: Key, space: BinaryEntities, target: Target, chains: Chains, steps: int
+) -> Chains:
+    """Propose a swap at each of the first `steps` places, and then move those places to the end.
+
+    No place comes twice, so all proposals, and their changes to h·x, are known at the start.
+    """
+    choices, chances = jax.random.uniform(key, (2, steps, len(chains.active)))
+    leaving, staying = jnp.split(chains.active.T, [steps])
+    entering = space.replacement(choices, leaving)
+    thresholds = jnp.log(chances) + target.field_at(leaving) - target.field_at(entering)
+    thresholds = jnp.where((entering[:, None] == staying).any(axis=1), jnp.inf, thresholds)
+
+    def swap(state: tuple[Array, Any, Array], proposal: tuple[Array, ...]) -> tuple[Any, Array]:
+        units, sums, current = state
+        place, off, on, threshold = proposal
+        terms = (target.terms_at(on), target.terms_at(off))
+        moved = jax.tree.map(lambda total, added, taken: total + (added - taken), sums, *terms)
+        proposed = target.log_word(moved)
+        accepted = (proposed - current > threshold) & (units != on).all(axis=0)
+        sums, current = jax.tree.map(
+            lambda new, old: jnp.where(accepted, new.T, old.T).T, (moved, proposed), state[1:]
+        )
+        return (units.at[place].set(jnp.where(accepted, on, off)), sums, current), accepted
+
+    start = (leaving, chains.sums, target.log_word(chains.sums))
+    proposals = (jnp.arange(steps), leaving, entering, thresholds)
+    (units, sums, _), accepted = lax.scan(swap, start, proposals)
+    return Chains(jnp.concatenate([staying, units]).T, sums, chains.accepted + accepted.sum(axis=0))
 
 
 def resample_entities(
-    key: Array,
-    space: Entities,
-    shared: Shared,
-    words: Words,
-    field_at: Callable[[Array], Array],
-    active: Array,
-    steps: int,
-) -> tuple[Array, Array]:
-    """Swap one unit off and one on, `steps` times, leaving exp(h·x) P(c | x) invariant.
+    key: Key, space: BinaryEntities, target: Target, active: Active, sums: Any, steps: int
+) -> Chains:
+    """Propose to swap one unit off and one on, `steps` times, leaving `target` invariant.
 
-    `active` is (chain, C), and `field_at` gives h at one unit of each chain. A denied word
-    contributes 1 − t_c(x). Returns the new units and each chain's acceptance rate.
+    The active units take turns to be the one that goes off. `sums` are those of `active`.
     """
-    weights, size = words.table.weights, space.dimensions
-    by_unit = words.candidates.weights.mT
-    group = jnp.arange(len(active)) // (len(active) // len(by_unit))
-    of_hidden = words.candidates._replace(weights=words.candidates.weights[..., size:])
+    chains = Chains(active, sums, jnp.zeros(len(active)))
+    rounds, rest = divmod(steps, space.cardinality)
 
-    def sums_at(unit: Array) -> _Sums:
-        return _Sums(weights[words.rows, unit], by_unit[group, unit], shared.hidden[unit])
+    def whole_round(number: Array, chains: Chains) -> Chains:
+        round_key = jax.random.fold_in(key, number + 1)
+        return _swap_first(round_key, space, target, chains, space.cardinality)
 
-    def log_word(sums: _Sums) -> Array:
-        hidden = jnp.tanh(sums.hidden)
-        own = sums.own + (hidden * weights[:, size:][words.rows]).sum(axis=-1)
-        own -= words.table.bias[words.rows]
-        others = sums.others + rival_logits(of_hidden, hidden)
-        chosen = log_choice(own, others, words.rivals)
-        return jnp.where(words.denied, jax.nn.log_sigmoid(-own), chosen)
-
-    def swap(
-        state: tuple[Array, _Sums, Array], uniforms: Array
-    ) -> tuple[tuple[Array, _Sums, Array], Array]:
-        active, sums, current = state
-        place = (uniforms[0] * space.cardinality).astype(jnp.int32)
-        off = jnp.take_along_axis(active, place[:, None], axis=1)[:, 0]
-        on = space.replacement(uniforms[1], place)
-        moved = jax.tree.map(lambda s, a, b: s + a - b, sums, sums_at(on), sums_at(off))
-        proposed = log_word(moved)
-        log_ratio = proposed - current + field_at(on) - field_at(off)
-        accepted = (jnp.log(uniforms[2]) < log_ratio) & (active != on[:, None]).all(axis=1)
-        swapped = jnp.where(active == off[:, None], on[:, None], active)
-        state = jax.tree.map(
-            lambda new, old: jnp.where(accepted, new.T, old.T).T, (swapped, moved, proposed), state
-        )
-        return state, accepted
-
-    def add(sums: _Sums, unit: Array) -> tuple[_Sums, None]:
-        return jax.tree.map(jnp.add, sums, sums_at(unit)), None
-
-    sums = lax.scan(add, sums_at(active[:, 0]), active.T[1:])[0]
-    uniforms = jax.random.uniform(key, (steps, 3, len(active)))
-    (active, _, _), accepted = lax.scan(swap, (active, sums, log_word(sums)), uniforms)
-    return active, accepted.mean(axis=0)
+    if rounds:
+        chains = lax.fori_loop(0, rounds, whole_round, chains)
+    return _swap_first(jax.random.fold_in(key, 0), space, target, chains, rest) if rest else chains

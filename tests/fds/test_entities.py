@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import logsumexp, softmax
 
-from funcsem.fds.entities import BlockEntities, GlobalEntities, dense
+from funcsem.fds.entities import BlockEntities, GlobalEntities
 
 SPACES = [BlockEntities(6, 2), GlobalEntities(6, 2), GlobalEntities(6, 4)]
 compiled = cache(jax.jit)
@@ -60,4 +60,4 @@ def test_extreme_fields_keep_the_cardinality(space):
     samples = space.sample(jax.random.key(2), field)
     assert (samples.sum(axis=1) == 20).all()
     assert np.allclose(space.marginals(field).sum(axis=1), 20, atol=1e-2)
-    assert (dense(space.active(samples), 400) == samples).all()
+    assert (space.dense(space.active(samples)) == samples).all()
