@@ -96,7 +96,8 @@ class _Roles:
         self.equal: dict[int, int] = {}  # "X is a Y", "X, a Y": Y to X
         firsts: dict[int, int] = {}
         for source, target, role, post in graph.links:
-            lemma, pos, _, _, _, _, start, _ = nodes[source]
+            node = nodes[source]
+            lemma = node[0]
             if role == "RSTR":
                 if lemma in _DEFINITE:
                     self.definite.add(target)
@@ -120,7 +121,8 @@ class _Roles:
                     firsts[source] = target
                 elif source == graph.top and source in firsts:
                     self.equal[target] = firsts[source]
-                if pos != "c" and pos and nodes[target][6] < start:
+                pos = node.pos
+                if pos != "c" and pos and nodes[target].start < node.start:
                     self.salience[target] = _SUBJECT
                 elif pos == "v":
                     self.salience.setdefault(target, _OBJECT)
@@ -142,10 +144,9 @@ class _Resolver:
         self._recent.appendleft(mentions)
         entities: dict[int, _Entity] = {}
         for _, at in sorted([(node[6], at) for at, node in enumerate(nodes) if node[4] == "x"]):
-            node = nodes[at]
-            salience = roles.salience.get(at, _OBLIQUE)
             if at in roles.hidden:
                 continue
+            node, salience = nodes[at], roles.salience.get(at, _OBLIQUE)
             if node.lemma == "pron":
                 if node.features & (FIRST_PERSON | SECOND_PERSON):
                     continue

@@ -24,6 +24,9 @@ PERFECT = 65536
 
 NO_NODE = -1
 
+# Makes a `Node`, `Link` or `Fact` in a third of the time of its own constructor, which is Python.
+new_tuple = tuple.__new__
+
 
 class Node(NamedTuple):
     """A predicate.

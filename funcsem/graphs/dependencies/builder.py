@@ -4,10 +4,9 @@ from collections.abc import Container
 
 from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS, DENIALS
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
-from funcsem.graphs.graph import NO_NODE, PLURAL, Graph, Link, Node
+from funcsem.graphs.graph import NO_NODE, PLURAL, Graph, Link, Node, new_tuple
 
-# A named tuple's own constructor is Python code, and three times slower.
-_new = tuple.__new__
+_SORTED = frozenset(("", "punct", "conj", "appos", "cc"))  # the others are plain dependents
 
 
 class Builder:
@@ -56,9 +55,11 @@ class Builder:
         openers: dict[int, int] = {}
         for token, relation in enumerate(relations):
             head = heads[token]
-            if tags[token] in PUNCTUATION and (relation == "punct" or not token):
+            if relation not in _SORTED:
+                children[head].append(token)
+            elif tags[token] in PUNCTUATION and (relation == "punct" or not token):
                 continue
-            if 0 < head < token and (
+            elif 0 < head < token and (
                 relation == "conj" or (relation == "appos" and self._is_listed(head, token))
             ):
                 openers[token] = opener = openers.get(head, head)
@@ -95,7 +96,7 @@ class Builder:
         start = self.starts[token]
         end = start + len(self.forms[token])
         nodes = self.nodes
-        nodes.append(_new(Node, (lemma, pos, sense, constant, sort, features, start, end)))
+        nodes.append(new_tuple(Node, (lemma, pos, sense, constant, sort, features, start, end)))
         self._tokens.append(token)
         return len(nodes) - 1
 
@@ -117,9 +118,13 @@ class Builder:
     def finish(self, top: int, index: int) -> tuple[Graph, list[int]]:
         """The graph in the text's order, which decides scope, and where each node went."""
         order = sorted(range(len(self.nodes)), key=self._tokens.__getitem__)
-        places = sorted(range(len(order)), key=order.__getitem__)
-        nodes = [self.nodes[node] for node in order]
-        links = [_new(Link, (places[s], places[t], role, post)) for s, t, role, post in self.links]
+        places, nodes, made = order.copy(), [], self.nodes
+        for place, node in enumerate(order):
+            places[node] = place
+            nodes.append(made[node])
+        links = [
+            new_tuple(Link, (places[s], places[t], role, post)) for s, t, role, post in self.links
+        ]
         return Graph(nodes, links, places[top], places[index]), places
 
     def child(self, token: int, relation: str) -> int:

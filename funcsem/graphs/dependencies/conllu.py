@@ -22,7 +22,8 @@ def decode(block: str) -> Tree:
     size, spare = divmod(len(cells), _WIDTH)
     if spare or cells[_ID::_WIDTH] != _IDS[:size]:
         cells = _word_cells(body)
-    if cells[_WIDTH + _DEPREL :: _WIDTH].count("_") == len(cells) // _WIDTH - 1 > 0:
+    relations = cells[_DEPREL::_WIDTH]
+    if relations[-1] == "_" and relations.count("_") == len(relations) - 1:
         raise BadRecord(UNPARSED, "no word has a DEPREL; run a dependency parser on the text")
     try:
         heads = list(map(int, cells[_HEAD::_WIDTH]))
@@ -33,7 +34,7 @@ def decode(block: str) -> Tree:
         lemmas="\t".join(cells[_LEMMA::_WIDTH]).lower().split("\t"),
         tags=cells[_XPOS::_WIDTH],
         heads=heads,
-        relations=cells[_DEPREL::_WIDTH],
+        relations=relations,
         classes=cells[_UPOS::_WIDTH],
         features=cells[_FEATS::_WIDTH],
         text=comments.get("text", ""),

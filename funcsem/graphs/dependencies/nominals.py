@@ -80,7 +80,7 @@ def _entity(b: Builder, token: int) -> int:
     determiner = 0
     if tag in _PROPER or tag == "JJ":
         tag = b.tags[token] = _head_tag(b, token)
-    if tag[:2] == "NN" and not lemma[:1].isalnum() and lemma != "%":
+    if not lemma.isalpha() and tag[:2] == "NN" and not lemma[:1].isalnum() and lemma != "%":
         node = b.node(token, "quoted", "", "", "x", SINGULAR, b.forms[token])
     elif tag == "NNS" and (lemma.isdigit() or lemma in lexicon.LARGE_NUMBERS):
         node = b.node(token, "card", "", "", "x", PLURAL, b.forms[token])  # "the 1990s"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from funcsem.errors import BadRecord
 
@@ -37,11 +38,12 @@ class Tree:
         if min(heads) < 0 or max(heads) >= size:
             raise BadRecord("broken tree", "a HEAD names a token that is not in the sentence")
         # Pointer jumping: after k rounds each token knows its 2^k-th ancestor.
-        ancestors, reach = heads, 1
+        ancestors: Sequence[int] = heads
+        reach = 1
         while any(ancestors):
             if reach > size:
                 raise BadRecord("cyclic tree", "following HEAD never reaches the root")
-            ancestors, reach = [ancestors[token] for token in ancestors], 2 * reach
+            ancestors, reach = itemgetter(*ancestors)(ancestors), 2 * reach
         if reach > MAX_DEPTH and self._nesting() > MAX_DEPTH:
             raise BadRecord("nested too deeply", f"the limit is {MAX_DEPTH} levels")
 

@@ -40,11 +40,12 @@ class Arguments:
                 if source not in arguments:
                     arguments[source] = [NO_NODE, NO_NODE, NO_NODE, NO_NODE]
                     node = nodes[source]
+                    lemma = node.lemma
                     if is_conjunction(node):
                         conjunctions.add(source)
-                    elif node.lemma in _EQUATING:
+                    elif lemma in _EQUATING:
                         self.equations.append(source)
-                    elif node.lemma == "without" and node.pos == "p":
+                    elif lemma == "without" and node.pos == "p":
                         clauses.append((_ADVERB, self._add_negation(), 0, source))
                 if post == "H" or post == "HEQ":
                     clauses.append((_HANDLE, source, slot, target))

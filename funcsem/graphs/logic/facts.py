@@ -1,7 +1,7 @@
 """From a scope tree to flat facts, by pushing each negation down to the atoms."""
 
 from funcsem.graphs.fact import EXISTENTIAL, UNIVERSAL, Fact, Reading
-from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SUBJUNCTIVE, Graph
+from funcsem.graphs.graph import COMMAND, NO_NODE, QUESTION, SUBJUNCTIVE, Graph, new_tuple
 from funcsem.graphs.logic import lexicon
 from funcsem.graphs.logic.identity import (
     DESCRIBING,
@@ -22,7 +22,6 @@ _NO_ARGUMENTS = [NO_NODE] * 4
 _NO_FACT = lexicon.LOGICAL | {"appos"}
 # A denial is shared among a block's atoms, but for these, which add no condition of their own.
 _IDLE = frozenset({"appos", "id", "nominalization", "focus_d", "parg_d", "ever", "even", "also"})
-_new = tuple.__new__  # a third of the time of calling Fact
 
 
 class FactReader:
@@ -37,7 +36,7 @@ class FactReader:
         nodes, bound = scope.nodes, scope.bound
         if graph.index != NO_NODE and nodes[graph.index].features & (QUESTION | COMMAND):
             contexts[ROOT] = _UNASSERTED
-        operators = {scope.home[operator] for operator in scope.governor.values()}
+        operators = set(map(scope.home.__getitem__, scope.governor.values()))
 
         for block, atoms in enumerate(scope.blocks):
             if atoms and nodes[atoms[0]].features & _NOT_A_STATEMENT:
@@ -207,12 +206,17 @@ class FactReader:
             ):
                 facts += self._distribute(node, contexts[block])
             else:
-                facts.append(_new(Fact, (node, node, first, second, third, *contexts[block])))
+                truth, weight, restricts = contexts[block]
+                fact = (node, node, first, second, third, truth, weight, restricts)
+                facts.append(new_tuple(Fact, fact))
         return Reading(facts, self.binding)
 
     def _distribute(self, node: int, context: Context) -> list[Fact]:
         variables = (node, *self.scope.arguments.get(node, _NO_ARGUMENTS)[:3])
-        slots = [referents(self.stands_for, variable) for variable in variables]
+        stands_for = self.stands_for
+        slots = [
+            referents(stands_for, v) if v in stands_for else [(v, 1.0, 1.0)] for v in variables
+        ]
         if node in self.complements and self.complements[node] in variables:
             # Not be(x, x): a copula's fact records which word was the complement.
             complement = self.complements[node]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import product
 
 from funcsem.graphs.fact import Fact
+from funcsem.graphs.graph import new_tuple
 from funcsem.graphs.logic.lexicon import graded
 from funcsem.graphs.logic.scope import Scope
 
@@ -36,7 +37,13 @@ def referents(stands_for: dict[int, list[Referent]], variable: int) -> list[Refe
     """Follow `stands_for` to its ends. A variable in a cycle stands for itself."""
     if variable not in stands_for:
         return [(variable, 1.0, 1.0)]
-    found, seen, pending = [], {variable}, stands_for[variable][::-1]
+    direct = stands_for[variable]
+    for node, _, _ in direct:
+        if node in stands_for:
+            break
+    else:
+        return direct or [(variable, 1.0, 1.0)]
+    found, seen, pending = [], {variable}, direct[::-1]
     while pending:
         node, degree, share = referent = pending.pop()
         if node not in stands_for:
@@ -65,5 +72,6 @@ def distribute(node: int, slots: list[list[Referent]], context: Context) -> list
                 truth = graded(truth, degree)
             weight *= share
         zeroth, first, second, third = combination
-        facts.append(Fact(node, zeroth[0], first[0], second[0], third[0], truth, weight, restricts))
+        fact = (node, zeroth[0], first[0], second[0], third[0], truth, weight, restricts)
+        facts.append(new_tuple(Fact, fact))
     return facts
