@@ -214,6 +214,8 @@ class _Resolver:
         ]
         if pronoun.features & REFLEXIVE and near:
             return near[0]
+        # "Cats and their kittens": nor does a pronoun stand for the list that it is in.
+        near += [entity for entity, _, node in self._recent[0][-1:] if nodes[node].pos == "c"]
         best, highest = None, _ENOUGH.get(gender, 0.0)
         topic = self._topic
         if topic and topic.features & wanted and topic not in near:

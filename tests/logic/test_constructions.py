@@ -98,6 +98,15 @@ def test_the_formula_and_the_facts_of_a_parse(text):
             "-heavy(dog) swim(dog)",
         ),
         ("Nor/CC/4/cc did/VBD/4/aux Rex/NNP/4/nsubj swim/VB/0/ROOT", "-swim(Rex)"),
+        (
+            "Rex/NNP/2/nsubj is/VBZ/0/ROOT not/RB/2/neg big/JJ/2/acomp but/CC/4/cc fat/JJ/4/conj",
+            "-big(Rex) fat(Rex)",
+        ),
+        (
+            "Rex/NNP/2/nsubj ate/VBD/0/ROOT not/RB/5/neg just/RB/5/advmod at/IN/2/prep "
+            "Rome/NNP/5/pobj",
+            "at(eat,Rome) just(at) eat(Rex)",
+        ),
     ],
 )
 def test_the_facts_of_a_parse(parse, facts):

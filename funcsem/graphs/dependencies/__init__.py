@@ -56,7 +56,7 @@ def _sentence(tree: Tree) -> Sentence:
     else:
         tree.text, tree.starts = surface.spell(tree.forms, tree.tags)
     if "’" in tree.text:
-        surface.straighten(tree.forms, tree.lemmas)
+        surface.straighten(tree.forms, tree.lemmas, tree.tags)
     words = tree.words()
     ends = {} if is_english else languages.gloss(tree)
     if universal.is_universal(tree.relations):

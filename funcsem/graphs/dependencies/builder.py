@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS, DENIALS
+from funcsem.graphs.dependencies.lexicon import CONJUNCTIONS, CORRECTION, DENIALS
 from funcsem.graphs.dependencies.tree import PUNCTUATION, Tree
 from funcsem.graphs.graph import NO_NODE, PLURAL, Graph, Link, Node, new_tuple
 
@@ -164,8 +164,11 @@ class Builder:
                 conjunction = self.node(word, lemma, "c", "", sort, features)
             else:
                 conjunction = self.node(tokens[at + 1], "implicit_conj", "", "", sort, features)
-            self.link(conjunction, nodes[at], "ARG1", post)
-            self.link(conjunction, joined, "ARG2", post)
+            first, second = nodes[at], joined
+            if self.lemmas[word] == CORRECTION:
+                first, second = second, first
+            self.link(conjunction, first, "ARG1", post)
+            self.link(conjunction, second, "ARG2", post)
             if at and sort == "x":
                 self.quantify(tokens[at], conjunction, "udef_q")
             joined = conjunction

@@ -79,8 +79,10 @@ CALENDAR = dict.fromkeys(
     "mofy",
 ) | dict.fromkeys(words("monday tuesday wednesday thursday friday saturday sunday"), "dofw")
 
+CORRECTION = "not+but"  # "not A but B", which is "B but not A"
 CONJUNCTIONS = {w: w for w in words("or nor but and/or rather+than as+well+as but+not")} | {
     "yet": "but",
+    CORRECTION: "but+not",
 }
 MODALS = {w: w for w in words("can could may might must should would ought")} | {
     "ca": "can",

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from funcsem.graphs.dependencies import clauses, lexicon, morphology, nominals, valency
+from funcsem.graphs.dependencies import clauses, lexicon, morphology, negation, nominals, valency
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import NO_NODE
 
@@ -41,7 +41,7 @@ def _attribute(b: Builder, token: int, head: int) -> int:
 def _take_denial(b: Builder, token: int) -> int:
     """Take out the "not" or "never" of a word that heads no clause: "a not unusual case"."""
     for child in b.children[token]:
-        if b.lemmas[child] in lexicon.DENIALS:
+        if b.lemmas[child] in lexicon.DENIALS and not negation.only_adds(b.lemmas, child):
             b.children[token].remove(child)
             return child
     return 0
@@ -49,14 +49,14 @@ def _take_denial(b: Builder, token: int) -> int:
 
 def _denied(b: Builder, token: int, predicate: int, head: int, post: str) -> int:
     """Put a predicate of `head` under a negation, which takes its place in the head's scope."""
-    negation, links = b.node(token, "neg"), b.links
+    node, links = b.node(token, "neg"), b.links
     for at, (source, target, role, _) in enumerate(links):
         if (source, target) == (predicate, head):
             links[at] = (source, target, role, "NEQ")
-    b.link(negation, predicate, "ARG1", "H")
+    b.link(node, predicate, "ARG1", "H")
     if post == "EQ":
-        b.link(negation, head, "MOD", "EQ")
-    return negation
+        b.link(node, head, "MOD", "EQ")
+    return node
 
 
 def _participle(b: Builder, token: int, verb: str, head: int, post: str, features: int = 0) -> int:

@@ -1,6 +1,6 @@
 """A "not" or "nor" outside a verb's own dependents, moved to where it has its meaning."""
 
-from funcsem.graphs.dependencies.lexicon import NEGATIONS
+from funcsem.graphs.dependencies.lexicon import CORRECTION, NEGATIONS
 from funcsem.graphs.dependencies.tree import Tree
 
 _KEYS = NEGATIONS | {"nor"}
@@ -15,8 +15,13 @@ def reattach(tree: Tree) -> None:
     for token in [token for token, lemma in enumerate(lemmas[:-1]) if lemma in _KEYS]:
         if lemmas[token] == "nor":
             _read_nor(tree, token)
-        elif lemmas[token + 1] not in ("only", "just") and token not in tree.heads:
+        elif not only_adds(lemmas, token) and token not in tree.heads:
             _read_not(tree, token)
+
+
+def only_adds(lemmas: list[str], token: int) -> bool:
+    """Whether the token opens "not just" or the like, which denies nothing."""
+    return lemmas[token : token + 2] in (["not", "only"], ["not", "just"], ["not", "merely"])
 
 
 def _is_clause(tree: Tree, token: int) -> bool:
@@ -37,16 +42,18 @@ def _phrase_after(tree: Tree, token: int) -> int:
 def _read_not(tree: Tree, token: int) -> None:
     heads, relations, lemmas, tags = tree.heads, tree.relations, tree.lemmas, tree.tags
     before = token - 1
+    if "but" in lemmas[token:] and _read_correction(tree, token):
+        return
     if relations[before] in ("aux", "auxpass") or lemmas[before] == "be":
         # "Do not always purr" denies its clause, wherever the parser hangs "not".
         verb = heads[before] if relations[before].startswith("aux") else before
-        if verb and verb != token:
+        if verb and verb != token and not _is_clause(tree, heads[token]):
             heads[token], relations[token], tags[token] = verb, "neg", "RB"
     elif lemmas[before] in _BEFORE_A_CONTRAST and _read_contrast(tree, token):
         return
     elif lemmas[token + 1] in ("many", "much") and tags[token + 1] == "JJ":
         lemmas[token + 1] = "few"
-        lemmas[token], relations[token], tags[token] = "", "punct", "HYPH"
+        _silence(tree, token)
 
 
 def _read_contrast(tree: Tree, token: int) -> bool:
@@ -66,8 +73,28 @@ def _read_contrast(tree: Tree, token: int) -> bool:
     heads[second], relations[second] = first, "conj"
     heads[token], relations[token], tree.lemmas[token] = first, "cc", "but+not"
     if relations[token - 1] == "cc":
-        relations[token - 1], tags[token - 1] = "punct", ","
+        _silence(tree, token - 1)
     return True
+
+
+def _read_correction(tree: Tree, token: int) -> bool:
+    """In "not fish but mammals", the conjunction denies its first member."""
+    heads, relations, lemmas = tree.heads, tree.relations, tree.lemmas
+    but = lemmas.index("but", token)
+    first, phrase = heads[but], _phrase_after(tree, token)
+    seconds = [t for t in range(but, len(heads)) if (heads[t], relations[t]) == (first, "conj")]
+    is_near = first == phrase or (heads[first] == phrase and relations[first] in ("dobj", "pobj"))
+    if not is_near or relations[but] != "cc" or not seconds or "not" in lemmas[but:]:
+        return False
+    if any(tree.tags[t][:1] in "VM" or _is_clause(tree, t) for t in (first, seconds[0])):
+        return False
+    lemmas[but] = CORRECTION
+    _silence(tree, token)
+    return True
+
+
+def _silence(tree: Tree, token: int) -> None:
+    tree.lemmas[token], tree.relations[token], tree.tags[token] = ",", "punct", ","
 
 
 def _read_nor(tree: Tree, token: int) -> None:

@@ -49,7 +49,10 @@ def locate(forms: list[str], text: str) -> list[int]:
     return starts
 
 
-def straighten(*columns: list[str]) -> None:
-    """Make curly apostrophes straight, so that "n’t" is the word "n't"."""
-    for column in columns:
-        column[:] = [cell.replace("’", "'") for cell in column]
+def straighten(forms: list[str], lemmas: list[str], tags: list[str]) -> None:
+    """Make curly apostrophes straight: "n’t" is "n't", and a verb "’s" is "be" to any tagger."""
+    for token, form in enumerate(forms):
+        if "’" in form:
+            forms[token], lemmas[token] = form.replace("’", "'"), lemmas[token].replace("’", "'")
+            if tags[token].startswith("V") and lemmas[token] in ("'", "'s", "'re", "'m"):
+                lemmas[token] = "be"

@@ -2,7 +2,15 @@
 
 from itertools import pairwise
 
-from funcsem.graphs.dependencies import clauses, lexicon, modifiers, morphology, nominals, valency
+from funcsem.graphs.dependencies import (
+    clauses,
+    lexicon,
+    modifiers,
+    morphology,
+    negation,
+    nominals,
+    valency,
+)
 from funcsem.graphs.dependencies.builder import Builder
 from funcsem.graphs.graph import FUTURE, NO_NODE, PAST, PERFECT, PRESENT, PROGRESSIVE
 
@@ -56,7 +64,11 @@ class Frame:
         passive = False
         for child in b.children[token]:
             relation, lemma = relations[child], lemmas[child]
-            if relation in _ADJUNCTS and lemma not in _OPERATORS:
+            # An adverb with dependents stays an adjunct, so that they are kept.
+            is_operator = lemma in _OPERATORS and (
+                lemma in lexicon.DENIALS or not b.children[child]
+            )
+            if relation in _ADJUNCTS and not is_operator:
                 slot = _SLOTS.get(relation)
                 if relation == "dative" and tags[child] in ("IN", "TO"):
                     slot, relations[child] = None, "prep"
@@ -85,7 +97,7 @@ class Frame:
                 elif relation == "aux":
                     aspect |= _ASPECTS.get(lemma, 0)
                 auxiliary = child
-            elif lemma in _OPERATORS:
+            elif is_operator:
                 self._add_operator(child)
             elif relation == "advcl" or (relation not in _SILENT and clauses.is_clause(b, child)):
                 self.subordinates.append(child)
@@ -124,7 +136,7 @@ class Frame:
             and operators
             and lexicon.MODALS.get(lemmas[operators[-1]]) in lexicon.MODALS_UNDER_NEGATION
         )
-        if lemmas[token + 1 : token + 2] not in (["only"], ["just"]):
+        if not negation.only_adds(lemmas, token):
             operators.insert(-1 if raised else len(operators), token)
 
     def follow(self, first: "Frame") -> None:

@@ -81,7 +81,10 @@ def _bound_pronouns(scope: Scope, antecedents: dict[int, int]) -> dict[int, int]
     for pronoun, noun in antecedents.items():
         if {pronoun, noun} <= scope.user.keys() and scope.user[noun] not in scope.coordinations:
             site, own = (scope.parent[scope.home[variable]] for variable in (noun, pronoun))
-            if scope.common_block(site, own) == site and not force(scope, noun, noun).presupposed:
+            is_listed = noun in scope.coordinations and scope.is_within(own, scope.home[noun])
+            if scope.is_within(own, site) and not (
+                is_listed or force(scope, noun, noun).presupposed
+            ):
                 bound[pronoun] = noun
     return bound
 

@@ -153,4 +153,4 @@ AMOUNTS = words("""card ord plus times much-many_a many much several a+few a+lit
     various certain some other more fewer less multiple countless little-few_a""")
 
 # Signs of logic, which leave no atom of their own.
-LOGICAL = words("neg not not_x_deg little-few_a") | APPROXIMATORS
+LOGICAL = words("neg not not_x_deg little-few_a")

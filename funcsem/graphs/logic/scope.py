@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from funcsem.graphs.graph import NO_NODE, Graph
 from funcsem.graphs.logic.arguments import Arguments
-from funcsem.graphs.logic.lexicon import BARE, DISJUNCTIONS, LIST_COMMA, REPLACING
+from funcsem.graphs.logic.lexicon import APPROXIMATORS, BARE, DISJUNCTIONS, LIST_COMMA, REPLACING
 
 ROOT = 0
 _UNPLACED = -1
@@ -39,6 +39,10 @@ class Scope(Arguments):
         for quantifier in self.quantifier.values():
             if quantifier not in self.arguments:
                 home[quantifier] = _QUANTIFIER
+                if quantifier in self.mates:  # "almost all" is one quantifier
+                    for mate in self.mates[quantifier]:
+                        if self.nodes[mate].lemma in APPROXIMATORS and mate not in self.arguments:
+                            home[mate] = _QUANTIFIER
 
         reuses = list(reaches)
         if graph.top != NO_NODE:
@@ -205,6 +209,9 @@ class Scope(Arguments):
                 if site < parent[own]:
                     parent[own] = site
                     moved = True
+
+    def is_within(self, block: int, outer: int) -> bool:
+        return self.common_block(block, outer) == outer
 
     def common_block(self, first: int, second: int) -> int:
         """The lowest block that is at or above both."""
