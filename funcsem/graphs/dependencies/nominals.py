@@ -7,7 +7,7 @@ from funcsem.graphs.logic.lexicon import APPROXIMATORS
 
 _COMMON = {"NN": SINGULAR, "NNS": PLURAL}
 _PROPER = {"NNP": SINGULAR, "NNPS": PLURAL}
-_UNQUANTIFIED = frozenset(("named", "pron", "card", "yofc", "mofy", "dofw"))
+_UNQUANTIFIED = {(lemma, "") for lemma in ("named", "pron", "card", "yofc", "mofy", "dofw")}
 _ATTRIBUTIVE = frozenset(("JJ", "JJR", "JJS", "CD", "VBN", "VBD"))
 _ASIDES = frozenset("(:;")
 _MODIFYING = frozenset(("amod", "nummod", "advmod"))
@@ -120,7 +120,7 @@ def _entity(b: Builder, token: int) -> int:
         determiner = _modify(b, token, node, determiner)
     if determiner > 0:
         _determine(b, determiner, node)
-    elif not determiner and b.nodes[node][0] not in _UNQUANTIFIED:
+    elif not determiner and b.nodes[node][:2] not in _UNQUANTIFIED:
         b.quantify(token, node, "udef_q")
     return node
 
@@ -212,7 +212,9 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
         ):
             if lemmas[child] == "whose":
                 possessor = child
-            elif lemmas[child] not in lexicon.DETERMINERS:
+            elif lemmas[child] not in lexicon.DETERMINERS or (
+                child > token and b.tags[token] == "PRP"  # "we all"
+            ):
                 continue
             elif not determiner:
                 determiner = child
@@ -256,7 +258,7 @@ def _modify(b: Builder, token: int, node: int, determiner: int) -> int:
             b.relate(child, "parenthetical", node, nominal(b, child))
     if possessor:
         b.relate(possessor, "poss", node, nominal(b, possessor))
-        if not determiner and b.nodes[node].lemma not in _UNQUANTIFIED:
+        if not determiner and b.nodes[node][:2] not in _UNQUANTIFIED:
             b.quantify(possessor, node, "def_explicit_q")
             return NO_NODE
     return determiner

@@ -151,7 +151,8 @@ class Frame:
         b, token = self.b, self.token
         if b.lemmas[token] == "be":
             node = self._copula()
-        elif b.tags[token] == "IN":
+        elif b.tags[token] == "IN" and b.lemmas[b.child(token, "aux")] != "do":  # "do not like"
+            b.children[token] = [c for c in b.children[token] if c not in self.operators]
             return modifiers.preposition(b, token, NO_NODE, "NEQ", self.features)
         elif b.tags[token].startswith(("J", "R")) and "object" not in self.slots:
             node = modifiers.quality(b, token, self.features)
