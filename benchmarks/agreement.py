@@ -2,13 +2,16 @@
 
     python benchmarks/agreement.py en_core_web_sm PARSES $FUNCSEM_DATA/redwoods/ws21[1-4]
 
+Each profile gets its F1 on all roles, and the table is of all the profiles together.
 The items scored are the (head lemma, label, dependent lemma) links of `funcsem.graphs.relations`,
-matched within each sentence, without coreference. The converter was developed on ws201 to ws210.
+matched within each sentence, without coreference. The converter and its word lists were fitted to
+ws201 to ws210, so the other Wikipedia profiles are of the same domain, and the rest are not.
 spaCy's parses are kept in the folder PARSES, and used again.
 """
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from redwoods_parses import parsed
@@ -47,15 +50,15 @@ def triples(items: list[list[Sentence]]) -> Triples:
     )
 
 
-def report(gold: Triples, found: Triples) -> None:
-    print(f"{'':22}{'gold':>8}{'precision':>11}{'recall':>8}{'F1':>7}")
-    for name, belongs in GROUPS.items():
-        wanted, made, both = (
-            sum(count for (_, _, label, _), count in side.items() if belongs(label))
-            for side in (gold, found, gold & found)
-        )
-        f1 = 2 * both / (wanted + made)
-        print(f"{name:22}{wanted:8}{both / made:11.3f}{both / wanted:8.3f}{f1:7.3f}")
+def report(name: str, gold: Triples, found: Triples, belongs: Callable[[str], bool]) -> None:
+    wanted, made, both = (
+        sum(count for (_, _, label, _), count in side.items() if belongs(label))
+        for side in (gold, found, gold & found)
+    )
+    precision, recall = both / max(made, 1), both / max(wanted, 1)
+    print(
+        f"{name:26}{wanted:8}{precision:11.3f}{recall:8.3f}{2 * both / max(wanted + made, 1):7.3f}"
+    )
 
 
 def by_item(path: Path) -> dict[str, list[Sentence]]:
@@ -67,14 +70,20 @@ def by_item(path: Path) -> dict[str, list[Sentence]]:
 
 
 def main(model: str, parses: str, *profiles: str) -> None:
-    gold, found = [], []
+    print(f"{'':26}{'gold':>8}{'precision':>11}{'recall':>8}{'F1':>7}")
+    gold: list[list[Sentence]] = []
+    found: list[list[Sentence]] = []
     for profile in map(Path, profiles):
-        own = by_item(parsed(profile, model, Path(parses)))
-        for item, sentences in by_item(profile).items():
-            gold.append(sentences)
-            found.append(own.get(item, []))
-    print(f"{len(gold):,} sentences")
-    report(triples(gold), triples(found))
+        items, own = by_item(profile), by_item(parsed(profile, model, Path(parses)))
+        parts = list(items.values()), [own.get(item, []) for item in items]
+        name = f"{profile.name} ({len(items):,})"
+        report(name, triples(parts[0]), triples(parts[1]), GROUPS["all roles"])
+        gold += parts[0]
+        found += parts[1]
+    print(f"\n{len(gold):,} sentences")
+    totals = triples(gold), triples(found)
+    for name, belongs in GROUPS.items():
+        report(name, *totals, belongs)
 
 
 if __name__ == "__main__":

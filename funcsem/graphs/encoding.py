@@ -82,16 +82,9 @@ class EncodedCorpus:
     labels: list[str]  # commonest first
     shards: Shards
 
-    @property
-    def files(self) -> Shards:
-        return self.shards
-
     def shard(self, number: int) -> WordGraphs:
         """The graphs of one shard. Its graphs and documents are numbered from 0."""
-        shard = self.shards[number]
-        if isinstance(shard, Path):
-            return WordGraphs(**np.load(shard))
-        return shard
+        return self.shards[number]
 
     def __iter__(self) -> Iterator[WordGraphs]:
         return map(self.shard, range(len(self.shards)))

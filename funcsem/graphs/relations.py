@@ -169,13 +169,6 @@ def link_shard(shard: Shard) -> Relations:
     return Relations(words.with_columns(document=documents.gather(words["sentence"])), links)
 
 
-def shard_relations(shard: Shard) -> Relations:
-    """The content words of a shard and the links between them, from the cache if it has them."""
-    from funcsem.graphs import link_cache
-
-    return link_cache.shard_relations(shard)
-
-
 def _nodes(shard: Shard) -> pl.DataFrame:
     return shard.table("nodes", "lemma", "pos", "sense", "constant", "sentence", "entity")
 

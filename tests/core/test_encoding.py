@@ -19,7 +19,7 @@ from funcsem.vocabulary import Vocabulary
 @pytest.fixture(scope="module")
 def original(animals, tmp_path_factory):
     out = tmp_path_factory.mktemp("encoding") / "corpus"
-    corpus = funcsem.read(animals, out, {"shard_size": 150}, workers=1)
+    corpus = funcsem.read(animals, out, {"shard_size": 60_000}, workers=1)
     assert len(corpus.shards) > 1
     return corpus
 
@@ -81,6 +81,13 @@ def test_words_are_linked_once_for_all_models_and_processes(corpus, encode, link
     encode(min_count=3, unlinked=True), encode(graphs="svo")
     assert first == second
     assert linkings == [shard.number for shard in corpus.shards]
+
+
+def test_a_cluster_links_the_same_words(corpus, encode):
+    distributed = pytest.importorskip("distributed")
+    options = {"processes": False, "n_workers": 1, "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster:
+        assert triples(encode(scheduler=cluster.scheduler_address)) == plain_triples(corpus)
 
 
 def test_a_corpus_that_cannot_be_written_is_linked_elsewhere(corpus, encode, linkings):
