@@ -18,7 +18,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.settings import is_plain
+from funcsem.settings import Settings, is_plain
 from funcsem.storage import file_sha256, fingerprint
 
 _OUR_PACKAGES = ("funcsem", "folds", "training", "eval", "funcsem_cli")
@@ -40,6 +40,14 @@ def find_plugin(group: str, name: str, what: str) -> Any:
     if name not in points.names:
         raise unknown_name(what, name, points.names)
     return points[name].load()
+
+
+def require_plugins(settings: Settings) -> None:
+    """Refuse a `module:name` that cannot be imported, in any setting that takes an object."""
+    for name, value in settings:
+        takes_objects = type(settings).model_fields[name].annotation is Any
+        if takes_objects and isinstance(value, str) and _REFERENCE.fullmatch(value):
+            _imported(value)
 
 
 def _imported(reference: str) -> Any:

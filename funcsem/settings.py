@@ -23,8 +23,15 @@ def is_plain(value: Any) -> bool:
 
 def qualified_name(value: Any) -> str:
     """`module:name` of a class or a function, or of any other object's class."""
-    named = value if hasattr(value, "__qualname__") else type(value)
-    return f"{named.__module__}:{named.__qualname__}"
+    owner = value if hasattr(value, "__qualname__") else type(value)
+    return f"{owner.__module__}:{owner.__qualname__}"
+
+
+def named(value: Any) -> Any:
+    """`value`, with each object in it replaced by its qualified name."""
+    if type(value) is dict:
+        return {key: named(item) for key, item in value.items()}
+    return value if is_plain(value) else qualified_name(value)
 
 
 class Settings(BaseModel):
@@ -43,16 +50,21 @@ class Settings(BaseModel):
 
     @field_serializer("*", mode="wrap", when_used="json")
     def _name_objects(self, value: Any, as_json: Any) -> Any:
-        return as_json(value) if is_plain(value) else qualified_name(value)
+        return as_json(value) if is_plain(value) else named(value)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with `changes` made, refusing a misspelt name or a bad value."""
-        changes = {name.replace("-", "_"): value for name, value in changes.items()}
-        for name in changes:
-            if name not in type(self).model_fields:
-                raise unknown_name("setting", name, type(self).model_fields)
+        """A copy with `changes` made, refusing a misspelt name or a bad value.
+
+        `NAME.KEY` changes one entry of a setting that is a table.
+        """
+        values = dict(self)
+        for written, value in changes.items():
+            name, _, key = written.replace("-", "_").partition(".")
+            if name not in values or (key and not isinstance(values[name], dict)):
+                raise unknown_name("setting", written.replace("-", "_"), values)
+            values[name] = values[name] | {key: value} if key else value
         try:
-            return self.model_validate(dict(self) | changes)
+            return self.model_validate(values)
         except ValidationError as error:
             raise FuncsemError(describe(error)) from None
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from eval.plots import Plot
 
 _LEVEL = 0.05
+_FIGURES = ("value", "sd", "effect", "effect_low", "effect_high", "p_holm")
 _TEMPLATE = Path(__file__).with_name("ablation.html")
 
 
@@ -49,7 +50,8 @@ class Ablation:
     def _main_rows(self) -> list[Record]:
         """Each benchmark's first metric, and MAP, since Spearman on norms mostly rewards a cut."""
         first = {row["benchmark"]: row["metric"] for row in reversed(self.rows)}
-        return [row for row in self.rows if row["metric"] in (first[row["benchmark"]], "map")]
+        main = [row for row in self.rows if row["metric"] in (first[row["benchmark"]], "map")]
+        return [row | dict.fromkeys(_FIGURES) if row.get("too_few") else row for row in main]
 
     def table(self) -> Grid:
         body: list[list[Cell]] = [

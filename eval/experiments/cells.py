@@ -10,12 +10,12 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from eval.experiments.experiment import READER, Experiment, target_of
+from eval.experiments.experiment import READER, Experiment, setting_of, target_of
 from eval.experiments.plan import Entrant, Plan, make_plan, over_seeds
 from eval.properties import METHODS
 from funcsem.errors import FuncsemError
 from funcsem.plugins import code_digest
-from funcsem.settings import is_plain, qualified_name
+from funcsem.settings import is_plain, named
 from funcsem.storage import fingerprint
 
 BASELINE = "baseline"
@@ -64,10 +64,6 @@ class Cell:
         return ", ".join(filter(None, (self.model, self.condition, self.label)))
 
 
-def _named(changes: Mapping[str, Any]) -> dict[str, Any]:
-    return {k: value if is_plain(value) else qualified_name(value) for k, value in changes.items()}
-
-
 def spell(changes: Mapping[str, Any]) -> str:
     def value(item: Any) -> str:
         return item if isinstance(item, str) else json.dumps(item, default=str)
@@ -108,8 +104,8 @@ def _check_design(experiment: Experiment) -> None:
 
 
 def varied_keys(experiment: Experiment) -> list[str]:
-    named = (key for changes in experiment.variants.values() for key in changes)
-    return list(dict.fromkeys([*experiment.vary, *named, *experiment.across]))
+    in_variants = (key for changes in experiment.variants.values() for key in changes)
+    return list(dict.fromkeys([*experiment.vary, *in_variants, *experiment.across]))
 
 
 def _cell(
@@ -122,7 +118,7 @@ def _cell(
 ) -> Cell:
     entrant = plan.models[model]
     targets = (model, *METHODS, *([] if isinstance(entrant, Path) else [READER]))
-    own = _named({key: value for key, value in changes.items() if target_of(key) in targets})
+    own = named({key: value for key, value in changes.items() if target_of(key) in targets})
     copies = over_seeds(entrant, experiment.seeds).values()
     trainings = [Training(model, copy, plan.reading) for copy in copies]
     label = name or spell({key.removeprefix(f"{model}."): value for key, value in own.items()})
@@ -133,8 +129,10 @@ def make_cells(experiment: Experiment) -> list[Cell]:
     """Every cell, with its settings checked. One that repeats an earlier cell is left out."""
     _check_design(experiment)
     # The baseline needs a score for each method whose settings are varied.
-    named = {method.partition(":")[0] for method in experiment.methods}
-    varied = [t for t in map(target_of, varied_keys(experiment)) if t in METHODS and t not in named]
+    asked = {method.partition(":")[0] for method in experiment.methods}
+    varied = [
+        t for t in map(target_of, varied_keys(experiment)) if t in METHODS and t not in listed
+    ]
     experiment = experiment.updated({"methods": [*experiment.methods, *varied]})
     cells: dict[str, Cell] = {}
     titles: Counter[str] = Counter()
@@ -142,7 +140,7 @@ def make_cells(experiment: Experiment) -> list[Cell]:
         variants = [(n, c, make_plan(experiment, condition | c)) for n, c in _variants(experiment)]
         for model in variants[0][2].models:
             for name, changes, plan in variants:
-                cell = _cell(experiment, plan, model, spell(_named(condition)), name, changes)
+                cell = _cell(experiment, plan, model, spell(named(condition)), name, changes)
                 same = fingerprint([cell.condition, cell.trainings[0].key, cell.methods])
                 if same not in cells:
                     titles[cell.title] += 1
@@ -162,7 +160,7 @@ def baseline_values(experiment: Experiment) -> dict[str, Any]:
         if not isinstance(entrant, Path)
     }
     return {
-        key: tables[target_of(key)].get(key.rpartition(".")[2].replace("-", "_"))
+        key: tables[target_of(key)].get(setting_of(key).replace("-", "_"))
         for key in varied_keys(experiment)
         if target_of(key) in tables and key not in experiment.across
     }

@@ -8,7 +8,17 @@ import numpy as np
 from eval.experiments.cells import BASELINE, Cell
 from eval.outcome import ALL, DEFAULT, Outcome
 from eval.results import Line, Record, json_ready
-from eval.statistics import RESAMPLES, Resampled, difference, holm, resample, shared_items, spread
+from eval.statistics import (
+    MIN_ITEMS,
+    RESAMPLES,
+    Resampled,
+    difference,
+    holm,
+    is_correlation,
+    resample,
+    shared_items,
+    spread,
+)
 
 HELD_OUT = Line("held-out", DEFAULT, "log-likelihood")
 _NO_ITEM_NOISE = 10**9
@@ -70,7 +80,9 @@ def _lines(cell: Cell, base: Cell, trials: Mapping[str, Trial]) -> Iterator[tupl
         line = Line(benchmark, counterpart.get(method, method), metric)
         if retrained or line.method != method:
             unchanged = [run.outcomes[line] for run in baseline if line in run.outcomes]
-            yield line, _on_items([run.outcomes[key] for run in own], unchanged)
+            record = _on_items([run.outcomes[key] for run in own], unchanged)
+            few = is_correlation(metric) and record.get("shared", record["covered"]) < MIN_ITEMS
+            yield line, record | ({"too_few": True} if few else {})
     if retrained and own[0].held_out:
         yield HELD_OUT, _on_held_out(own, baseline)
 

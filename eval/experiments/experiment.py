@@ -23,6 +23,7 @@ BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "builtin").glob
 CORPUS_NAMES = (*CORPORA, sample.NAME)
 READER = "read"
 _KIND = re.compile(r"(\w{2,}:)?(.*)", re.DOTALL)  # a benchmark file may be written `pairs:FILE`
+_SETTING = re.compile(r"(?:^|\.)((?:options\.)?[^.]*)$")
 _PATH_SETTINGS = ("spacy_model", "grammar", "ace")
 # Replacing a key of the file also empties what went with it.
 _OUTDATES: dict[str, tuple[str, Any]] = {"vary": ("variants", {}), "corpus": ("notice", "")}
@@ -49,8 +50,13 @@ def dotted(table: Any) -> Any:
 
 
 def target_of(key: str) -> str:
-    """What `fds.epochs` is a setting of."""
-    return key.rpartition(".")[0]
+    """What `fds.epochs`, or `fds.options.depth`, is a setting of."""
+    return key.removesuffix(setting_of(key)).removesuffix(".")
+
+
+def setting_of(key: str) -> str:
+    """The key without its target, whose name may have dots of its own."""
+    return _SETTING.findall(key)[0]
 
 
 Items = Annotated[list[Any], BeforeValidator(_listed)]

@@ -7,11 +7,12 @@ from typing import Any
 
 from eval.benchmarks import find_benchmark
 from eval.experiments.corpus import stored_corpus
-from eval.experiments.experiment import READER, Experiment, model_name, target_of
+from eval.experiments.experiment import READER, Experiment, model_name, setting_of, target_of
 from eval.outcome import ALL, DEFAULT, Benchmark
 from eval.properties import METHODS, find_method
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.reading import ReadSettings
+from funcsem.plugins import require_plugins
 from funcsem.settings import Settings
 from funcsem.storage import Stored
 from training.preset import Preset, find_preset, preset_names
@@ -57,7 +58,9 @@ def _entrant(entry: Any, changes: dict[str, Any]) -> Entrant:
     if not isinstance(entry, str | Path | Preset):
         raise FuncsemError("A model is a preset, a TOML file, a model folder or a vector file.")
     if _is_preset(entry):
-        return find_preset(entry).changed(changes)
+        preset = find_preset(entry).changed(changes)
+        require_plugins(preset.settings)
+        return preset
     path = Path(entry).expanduser().absolute()
     if not path.exists() and path.name == entry:
         raise unknown_name("model", entry, preset_names())
@@ -87,7 +90,7 @@ def _with_target(key: str, experiment: Experiment) -> str:
         preset = experiment.settings.get(f"{name}.preset", entry)
         if _is_preset(preset):
             tables[name] = find_preset(preset).settings
-    field = key.replace("-", "_")
+    field = key.replace("-", "_").partition(".")[0]
     keys = [f"{name}.{key}" for name, table in tables.items() if field in dict(table)]
     if len(keys) > 1:
         raise FuncsemError(f"Say whose setting {key} is: {' or '.join(keys)}.")
@@ -109,7 +112,7 @@ def make_plan(experiment: Experiment, changes: Mapping[str, Any] | None = None) 
     for key, value in (settings | dict(changes or {})).items():
         if (target := target_of(key)) not in tables:
             raise FuncsemError(f"{key}: {_unknown_target(target, tables)}")
-        tables[target][key.rpartition(".")[2]] = value
+        tables[target][setting_of(key)] = value
         if key.endswith(".seed") and experiment.seeds:
             raise FuncsemError(f"{key} and `seeds` both set the seed. Give only one of them.")
         if target in METHODS and all(method.partition(":")[0] != target for method in methods):

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
@@ -149,3 +150,25 @@ def test_dask_gives_the_same_rows(experiment, tmp_path, no_plots):
             experiment, tmp_path / "dask", vary=vary, scheduler=cluster.scheduler_address
         )
     assert (spread.rows, spread.failures) == (local.rows, [])
+
+
+def test_parts_of_fds_and_their_options_are_varied_by_name(experiment):
+    vary = {"fds.optimiser": ["sgd", "math:sqrt"], "fds": {"options": {"depth": [2]}}}
+    keys = {"models": ["fds"], "vary": vary}
+    cells = make_cells(load_experiment(experiment, {"fds.options.width": 3}, **keys))
+    assert [cell.label for cell in cells[1:]] == [
+        "optimiser = sgd",
+        "optimiser = math:sqrt",
+        "options.depth = 2",
+    ]
+    assert cells[-1].trainings[0].entrant.settings.options == {"width": 3, "depth": 2}
+    with pytest.raises(FuncsemError, match="Cannot import math:sqr"):
+        labels(experiment, models=["fds"], vary={"fds.optimiser": ["math:sqr"]})
+
+
+def test_a_correlation_of_few_items_is_not_shown(experiment, tmp_path, no_plots):
+    (tmp_path / "few.tsv").write_text("cow\tsheep\t9\ncow\tdog\t5\ncow\teagle\t1\n")
+    vary = {"ppmi-svd.dimensions": [2]}
+    ablation = ablate(experiment, tmp_path / "out", vary=vary, on=tmp_path / "few.tsv")
+    assert [row["covered"] for row in ablation.rows] == [3, 3]
+    assert not re.search(r"\d\.\d{3}", repr(ablation))

@@ -16,6 +16,7 @@ from eval.experiments.isolation import apart
 from eval.experiments.plan import make_plan
 from eval.folder import output_folder
 from funcsem.errors import FuncsemError
+from training.preset import preset_names
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -142,11 +143,13 @@ def test_the_command_names_the_line_of_a_mistake(cli, tmp_path):
 @pytest.mark.parametrize("name", sorted(BUILT_IN))
 def test_built_in_files_are_valid(name):
     plan = make_plan(load_experiment(name))
-    assert len(plan.models) == 9 if name == "simplewiki" else plan.models
+    assert plan.trains
+    if name == "simplewiki":
+        assert set(preset_names()) - plan.models.keys() == {"fds-large"}
 
 
-def test_picking_models_drops_the_settings_of_the_others():
-    assert list(make_plan(load_experiment("sample", models=["fds"])).models) == ["fds"]
+def test_picking_models_drops_the_settings_of_the_others(experiment):
+    assert list(make_plan(load_experiment(experiment, models=["fds"])).models) == ["fds"]
 
 
 def test_a_large_corpus_trains_apart_to_the_same_model(experiment, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from eval.experiments import sample
+from eval.experiments.experiment import load_experiment
 from eval.experiments.sample.parse import articles as written_articles
 
 
@@ -30,6 +31,10 @@ def test_the_norms_and_pairs_are_about_the_articles():
     assert column(sample.NORMS, 0) | column(sample.PAIRS, 0) | column(sample.PAIRS, 1) <= titles
 
 
+def test_the_demo_has_no_settings_of_its_own():
+    assert load_experiment(sample.NAME).settings == {}
+
+
 def test_the_demo_makes_sense_offline_beside_an_eval_py(cli, tmp_path):
     for name in ("eval.py", "training.py"):
         (tmp_path / name).write_text("raise SystemExit('the wrong module')")
@@ -46,6 +51,7 @@ def test_the_demo_makes_sense_offline_beside_an_eval_py(cli, tmp_path):
     pairs = {row["model"]: row["value"] for row in rows if row["benchmark"] == "sample-pairs"}
     assert pairs.keys() == {"folds", "fds", "word2vec-2", "ppmi-svd"}
     assert min(pairs.values()) > 0.5
+    assert min(pairs["folds"], pairs["fds"]) > pairs["ppmi-svd"] - 0.05
     suggested = re.findall(r"^  funcsem (?!run)(.*)", printed, re.MULTILINE)
     answers = [cli(*shlex.split(line), cwd=tmp_path, env=offline).stdout for line in suggested]
     assert len(answers) == 3 and "lion" in answers[0] and "an_animal" in answers[1]
