@@ -73,7 +73,7 @@ def _seal(manifest: dict[str, Any]) -> str:
 
 
 def _not_stored(path: Path, kind: str) -> FuncsemError:
-    if _draft_path(path).exists():
+    if draft_path(path).exists():
         return FuncsemError(f"The {kind} {path} was not finished. Run its command again.")
     if not path.exists():
         return FuncsemError(f"{path} is not a funcsem {kind}: it does not exist.")
@@ -179,7 +179,8 @@ class Draft:
         (self.path / f"{name}.parquet").write_bytes(content.getbuffer())
 
 
-def _draft_path(target: Path) -> Path:
+def draft_path(target: Path) -> Path:
+    """Where `target` is written until it is whole."""
     return target.parent / (target.name + _DRAFT_SUFFIX)
 
 
@@ -208,7 +209,7 @@ def _refuse_other_work(target: Path, kind: str, recipe: str) -> None:
             f"{target} is a finished {kind}, made from other inputs or settings, "
             f"and would be lost. {REPLACE_CURE}"
         )
-    draft = _draft_path(target)
+    draft = draft_path(target)
     resumable = (draft / _RECIPE).is_file() and not (draft / _FAILED).exists()
     if resumable and _files_under(draft / _SCRATCH) and not _has_recipe(draft, recipe):
         raise FuncsemError(
@@ -263,7 +264,7 @@ def drafting(
     if target == Path.cwd():
         raise FuncsemError(f"A {kind} needs a folder of its own, not the working folder.")
     _refuse_foreign(target, kind)
-    draft = Draft(_draft_path(target), {"recipe": recipe})
+    draft = Draft(draft_path(target), {"recipe": recipe})
     draft.path.mkdir(parents=True, exist_ok=True)
     lock = FileLock(draft.path / _LOCK, timeout=0)
     try:
@@ -288,6 +289,11 @@ def drafting(
         lock.release()
         if draft.path.exists() and not _files_under(draft.path):
             shutil.rmtree(draft.path)
+
+
+def restamp_draft(target: Path, recipe: str) -> None:
+    """Let `drafting` resume the draft of `target` under `recipe`, to which it has been migrated."""
+    (draft_path(target) / _RECIPE).write_bytes(recipe.encode())
 
 
 def is_current(target: str | Path, kind: str, recipe: str) -> bool:

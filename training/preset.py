@@ -38,6 +38,8 @@ class Preset:
         going_on: Takes a model that this preset trained, and returns the preset that trains it
             further. None if the model can only be trained afresh.
         start: The stored model that this preset goes on from. `find_preset` fills it in.
+        adopt: Takes a draft's folder, the preset's name, the changed settings and the corpus. If
+            that command began the draft in an earlier format, returns the settings that finish it.
     """
 
     fit: Callable[[Corpus, Any, Job], Model]
@@ -45,6 +47,7 @@ class Preset:
     name: str = "custom"
     going_on: "Callable[[Model], Preset] | None" = None
     start: Stored | None = None
+    adopt: Callable[[Path, str, Mapping[str, Any], Corpus], Mapping[str, Any] | None] | None = None
 
     def changed(self, changes: Mapping[str, Any]) -> "Preset":
         return replace(self, settings=self.settings.changed(changes))

@@ -14,7 +14,15 @@ from funcsem.loading import load
 from funcsem.model import Model
 from funcsem.plugins import code_digest
 from funcsem.progress import notice
-from funcsem.storage import Draft, drafting, fingerprint, is_current, versions
+from funcsem.storage import (
+    Draft,
+    draft_path,
+    drafting,
+    fingerprint,
+    is_current,
+    restamp_draft,
+    versions,
+)
 from training.preset import Job, Preset, find_preset
 
 
@@ -80,10 +88,17 @@ def train(
         replace: Train even if `out` holds a model, which is then lost.
         reuse: Treat `out` as a cache: open this very model, and replace any other.
     """
-    preset = find_preset(model).changed(settings or {})
+    preset, changes, target = find_preset(model), settings or {}, Path(out).resolve()
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    migrated = None
+    if preset.adopt and not (replace or reuse):
+        migrated = preset.adopt(draft_path(target), preset.name, changes, corpus)
+    preset = preset.changed(migrated or changes)
     description = describe_training(preset, corpus)
     recipe = fingerprint(description)
+    if migrated and not _is_assisting():
+        notice("Finishing a run that 0.1.0 began, with its design and settings.")
+        restamp_draft(target, recipe)
     if (reuse or not replace) and is_current(out, "model", recipe):
         notice(f"{out} is trained already, on this corpus and with these settings.")
         return load(out)

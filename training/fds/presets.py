@@ -5,6 +5,7 @@ from functools import partial
 from funcsem.fds.model import FdsModel
 from funcsem.graphs.corpus import Corpus
 from funcsem.model import Model
+from training.fds.format_1 import adopt_draft
 from training.fds.going_on import going_on_settings, require_training_parts
 from training.fds.settings import FdsSettings
 from training.preset import Job, Preset
@@ -23,7 +24,7 @@ def _going_on(model: Model) -> Preset:
     return Preset(partial(_fit, start=model), going_on_settings(model), going_on=_going_on)
 
 
-FDS = Preset(_fit, FdsSettings(), going_on=_going_on)
+FDS = Preset(_fit, FdsSettings(), going_on=_going_on, adopt=adopt_draft)
 
 FDS_LARGE = FDS.changed({"initialisation": "random", "anchor": 0, "epochs": 12})
 
