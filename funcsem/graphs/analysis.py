@@ -22,6 +22,8 @@ from funcsem.graphs.tally import Tally
 
 
 class MadeShard(NamedTuple):
+    """What a worker sends back: each file's content by its name, and what became of the records."""
+
     number: int
     files: dict[str, bytes]
     tally: Tally

@@ -1,5 +1,6 @@
 """The stored corpus: shards of whole documents, each shard four Parquet tables."""
 
+import platform
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from funcsem.errors import FuncsemError
 from funcsem.graphs import table_files
 from funcsem.graphs.fact import Fact, Reading
 from funcsem.graphs.graph import NO_NODE, Document, Graph, Link, Node, Sentence
@@ -34,6 +36,7 @@ TABLES = ("sentences", "nodes", "links", "facts")
 
 
 def table_name(table: str, shard: int) -> str:
+    """The file that holds a table of the shard with that number, within the corpus's folder."""
     return f"{table}/{shard:06d}.parquet"
 
 
@@ -135,6 +138,11 @@ class Shard:
 
     def table(self, table: str, *columns: str) -> pl.DataFrame:
         """The `columns` (by default, all) of one of `TABLES`. A node is named by its row."""
+        if not self.stored.path.is_dir():
+            raise FuncsemError(
+                f"{platform.node()} cannot see the corpus {self.stored.path}. It must stay in "
+                "place, and a cluster's workers must all have it at that path."
+            )
         return table_files.decode(table, self.stored.file(table_name(table, self.number)), columns)
 
     def documents(self) -> Iterator[Document]:
@@ -168,7 +176,7 @@ class Shard:
 
 
 class Corpus:
-    """A corpus directory, as `funcsem.read` makes it."""
+    """The corpus that `funcsem.read` stored in the folder `path`. Its length is in sentences."""
 
     def __init__(self, path: str | Path) -> None:
         self.stored = Stored.open(path, "corpus")
@@ -188,5 +196,6 @@ class Corpus:
         return f"Corpus({str(self.path)!r})"
 
     def documents(self) -> Iterator[Document]:
+        """Every document in order, with its sentences' text and graphs."""
         for shard in self.shards:
             yield from shard.documents()

@@ -57,6 +57,8 @@ class Link(NamedTuple):
 
 @dataclass(slots=True)
 class Graph:
+    """A DMRS. `top` is the node with the widest scope, and `index` the main predicate."""
+
     nodes: list[Node]
     links: list[Link]
     top: int = NO_NODE
@@ -70,6 +72,8 @@ class Graph:
 
 @dataclass(slots=True)
 class Sentence:
+    """A graph, with what the input says of its sentence."""
+
     graph: Graph
     text: str = ""
     id: str = ""

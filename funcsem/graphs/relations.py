@@ -35,6 +35,8 @@ _is_conjunction = (_pos == "c") | (_lemma == LIST_COMMA)
 
 
 class Relations(NamedTuple):
+    """A shard's content words, and the labelled links between them."""
+
     words: pl.DataFrame  # node, sentence, lemma, pos, name, pronoun, denied
     links: pl.DataFrame  # head, label, dependent: both ends are in `words.node`
 
@@ -158,6 +160,7 @@ def relate(nodes: pl.DataFrame, links: pl.DataFrame, facts: pl.DataFrame) -> Rel
 
 
 def shard_words(shard: Shard) -> pl.DataFrame:
+    """The `content_words` of a shard."""
     return content_words(_nodes(shard))
 
 

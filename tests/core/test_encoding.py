@@ -9,6 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import funcsem
+from funcsem.errors import FuncsemError
 from funcsem.graphs import link_cache
 from funcsem.graphs.encoding import OTHER_LABEL, encode_corpus
 from funcsem.graphs.link_cache import shard_relations
@@ -88,6 +89,12 @@ def test_a_cluster_links_the_same_words(corpus, encode):
     options = {"processes": False, "n_workers": 1, "dashboard_address": None}
     with distributed.LocalCluster(**options) as cluster:
         assert triples(encode(scheduler=cluster.scheduler_address)) == plain_triples(corpus)
+
+
+def test_a_worker_that_lacks_the_corpus_says_so(corpus):
+    shutil.rmtree(corpus.path)
+    with pytest.raises(FuncsemError, match="cannot see the corpus"):
+        shard_relations(corpus.shards[0])
 
 
 def test_a_corpus_that_cannot_be_written_is_linked_elsewhere(corpus, encode, linkings):
