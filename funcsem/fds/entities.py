@@ -53,6 +53,10 @@ class EntitySpace(Part, ABC):
     def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
         """An exact sample, or the mean of `count` of them."""
 
+    @abstractmethod
+    def log_partition(self, field: Fields) -> NodeValues:
+        """log Σ_x exp(h·x), up to a constant."""
+
     def effective(self, weights: Fields) -> Fields:
         """Without the part of each row that every entity meets alike, which acts as a bias."""
         return weights
@@ -143,6 +147,9 @@ class GaussianEntities(EntitySpace):
 
     def marginals(self, field: Fields) -> Entities:
         return field
+
+    def log_partition(self, field: Fields) -> NodeValues:
+        return (field**2).sum(axis=1) / 2
 
     def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
         return field + jax.random.normal(key, field.shape) / count**0.5

@@ -14,6 +14,7 @@ from funcsem.fds.arrays import Entities, Fields, NodeValues, Words
 from funcsem.fds.messages import Graphs
 from funcsem.fds.model import choice_frequencies
 from funcsem.fds.module import Fds
+from funcsem.fds.networks import TiedNetwork
 from funcsem.fds.packing import Layout, pack
 from funcsem.fds.semantics import log_normaliser
 from funcsem.graphs.encoding import OTHER_LABEL, WordGraphs
@@ -201,12 +202,21 @@ class Inference:
             drawn.append(np.asarray(_sample(self.model, key, graphs, moved, sweeps))[places])
         return np.concatenate(drawn)
 
-    def sample_words(self, entities: np.ndarray, among: np.ndarray, seed: int) -> np.ndarray:
-        """(entity,): a word for each entity, drawn by P(c | x) from the words `among`."""
-        random, drawn = np.random.default_rng(seed), []
+    def sample_words(self, entities: np.ndarray, seed: int) -> np.ndarray:
+        """(entity,): a word for each entity, drawn as the RBM's training assumed.
+
+        An RBM that was trained with the semantic functions goes with P(c | x). One that was fitted
+        to words' entities q(x | c) goes with the posterior, which is proportional to f_c q(x | c).
+        """
+        random, every, drawn = np.random.default_rng(seed), np.arange(len(self._tags)), []
+        is_fitted = not isinstance(self.model.network, TiedNetwork)
+        if is_fitted:
+            fields = np.asarray(self.model.word_fields(jnp.asarray(every)))
+            partitions = self._in_blocks(_log_partitions, fields)
         for run in np.split(entities, range(_BLOCK, len(entities), _BLOCK)):
-            scores = log_expit(self.logits(run, among)) + np.log(self.frequencies[among])
-            drawn.append(among[(scores + random.gumbel(size=scores.shape)).argmax(axis=1)])
+            fits = run @ fields.T - partitions if is_fitted else log_expit(self.logits(run, every))
+            noise = random.gumbel(size=fits.shape)
+            drawn.append((fits + np.log(self.frequencies) + noise).argmax(axis=1))
         return np.concatenate(drawn)
 
 
@@ -228,6 +238,11 @@ def _fields(model: Fds, graphs: Graphs) -> Fields:
 @jax.jit
 def _means(model: Fds, _: Array, fields: Fields) -> Entities:
     return model.space.marginals(fields)
+
+
+@jax.jit
+def _log_partitions(model: Fds, _: Array, fields: Fields) -> NodeValues:
+    return model.space.log_partition(fields)
 
 
 @jax.jit

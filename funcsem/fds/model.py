@@ -99,7 +99,8 @@ class FdsModel(VectorModel):
         found = {"weights": self.parameters["weights"][words]}
         contexts = self.parameters.get("network.contexts")
         if contexts is not None and contexts.size:
-            gains = self.parameters["network.bag_gains"][1:].sum(axis=0)
+            gains = self.parameters["network.topic_gains"].sum(axis=0)
+            gains = np.pad(gains, (contexts.shape[1] - len(gains), 0))
             found |= {"contexts": contexts[words], "topic": contexts[words] * gains}
         return found
 
@@ -157,7 +158,7 @@ class FdsModel(VectorModel):
         sweeps: int = 50,
         seed: int = 0,
     ) -> list[SampledSituation]:
-        """Situations from the RBM alone, each entity read back as a word drawn by P(c | x).
+        """Situations from the RBM alone, with each entity read back as a sampled word.
 
         Args:
             count: How many.
@@ -170,8 +171,7 @@ class FdsModel(VectorModel):
         size = 1 + max((max(head, dependent) for head, _, dependent in links), default=0)
         shape = self._situation(Situation((UNKNOWN,) * size, tuple(links), 0))
         entities = self.inference.sample_situations(shape, count, sweeps, seed)
-        every = np.arange(len(self.vocabulary))
-        words = self.inference.sample_words(entities.reshape(count * size, -1), every, seed)
+        words = self.inference.sample_words(entities.reshape(count * size, -1), seed)
         return [
             SampledSituation(tuple(self.vocabulary[word] for word in drawn), units)
             for drawn, units in zip(words.reshape(count, size), self._units(entities), strict=True)
@@ -220,16 +220,24 @@ class FdsModel(VectorModel):
     def restore(cls, stored: Stored) -> Self:
         shape, names = stored.manifest["shape"], stored.manifest.get("parameters")
         if names is None:
-            names = _FORMAT_1_PARAMETERS
             shape = format_1_shape(shape | {"hidden": stored.manifest["settings"]["hidden"]})
-        vocabulary, space = Vocabulary.load(stored), Space.load(stored)
-        return cls(vocabulary, space, shape, lambda: {name: stored.array(name) for name in names})
+
+        def read_parameters() -> Parameters:
+            arrays = {name: stored.array(name) for name in names or _FORMAT_1_PARAMETERS}
+            return arrays if names else format_1_parameters(arrays)
+
+        return cls(Vocabulary.load(stored), Space.load(stored), shape, read_parameters)
 
 
 def format_1_shape(shape: Mapping[str, Any]) -> dict[str, Any]:
     """The parts of a format 1 model. It kept both units of a block of two."""
     constraint = "whole-block" if shape["constraint"] == "block" else shape["constraint"]
     return {**shape, **_FORMAT_1_PARTS, "constraint": constraint}
+
+
+def format_1_parameters(arrays: Parameters) -> Parameters:
+    """A format 1 model's parameters, with zeros for those that it did not have."""
+    return {**arrays, "situation.role_bias": np.zeros((2, *arrays["links"].shape[:2]), np.float32)}
 
 
 def _require_count(count: int) -> None:

@@ -83,6 +83,8 @@ class BagNetwork(InferenceNetwork):
         context_table: Without it, a word's context vector is its semantic function's weights.
         bag_size: The words in a bag, on average; 0 for no bags.
         bag_gain: What the bags' gains start at.
+        topic_share: The share of the units, counted from the last, that the sentence and the
+            passage reach. The rest are left to say what a word is like, and not what it is about.
         word_dropout: In training, the chance that a node misses a word.
         bag_dropout: In training, the chance that a node misses a whole bag.
     """
@@ -97,13 +99,16 @@ class BagNetwork(InferenceNetwork):
         context_table: bool = True,
         bag_size: int = 6,
         bag_gain: float = 0.5,
+        topic_share: float = 1.0,
         word_dropout: float = 0.2,
         bag_dropout: float = 0.2,
     ) -> None:
         self.bag_size, self.word_dropout, self.bag_dropout = bag_size, word_dropout, bag_dropout
+        self.topic_start = space.width - max(round(topic_share * space.width), 1)
         self.contexts = Rows(initial_scale * rngs.normal((words, space.width * context_table)))
         self.matrices = nnx.Param(jnp.tile(jnp.eye(space.width) / 2, (2 * labels, 1, 1)))
-        self.bag_gains = nnx.Param(jnp.full((3, space.width), bag_gain))
+        self.near_gain = nnx.Param(jnp.full(space.width, bag_gain))
+        self.topic_gains = nnx.Param(jnp.full((2, space.width - self.topic_start), bag_gain))
         self.own_gain = nnx.Param(jnp.full(space.width, 0.5))
 
     def _bag(self, members: Array, draws: Array | None) -> Array:
@@ -137,8 +142,12 @@ class BagNetwork(InferenceNetwork):
             return field
         linked = graphs.adjacency().astype(jnp.float32)
         two_links_away = (linked @ linked > 0) & (linked == 0)
-        bags = (two_links_away, graphs.same(graphs.sentence), graphs.same(graphs.document))
-        for members, draw, gain in zip(bags, draws, self.bag_gains[...], strict=True):
-            sums = self._bag(members & others, draw) @ graphs.by_passage(vectors)
-            field += gain * sums.reshape(field.shape)
-        return field
+        near = self._bag(two_links_away & others, draws[0]) @ graphs.by_passage(vectors)
+        field += self.near_gain[...] * near.reshape(field.shape)
+        topics = graphs.by_passage(vectors[:, self.topic_start :])
+        bags = (graphs.same(graphs.sentence), graphs.same(graphs.document))
+        topic = sum(
+            gain * (self._bag(members & others, draw) @ topics)
+            for members, draw, gain in zip(bags, draws[1:], self.topic_gains[...], strict=True)
+        )
+        return field + jnp.pad(lax.collapse(topic, 0, 2), ((0, 0), (self.topic_start, 0)))

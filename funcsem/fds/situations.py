@@ -5,7 +5,7 @@ import jax.numpy as jnp
 from flax import nnx
 from jax import Array, lax
 
-from funcsem.fds.arrays import Entities, Fields, Key, Matrices, NodeValues, Scalar
+from funcsem.fds.arrays import Entities, Fields, Key, Matrices, NodeValues
 from funcsem.fds.entities import EntitySpace
 from funcsem.fds.messages import Graphs, pass_messages
 from funcsem.fds.parts import Part
@@ -24,6 +24,9 @@ class Rbm(nnx.Module, Part):
         self.space, self.centring = space, link_centring
         self.links = nnx.Param(jnp.zeros((labels, space.width, space.width)))
         self.unit_bias = nnx.Param(jnp.zeros(space.width))
+        # (dependent or head, label, unit). Over all D units this is part of W, but blocks of two
+        # store one unit each. Only the fit that follows training with bags sets it.
+        self.role_bias = nnx.Param(jnp.zeros((2, labels, space.width)))
 
     def centred(self, entities: Entities) -> Entities:
         """x − κ."""
@@ -34,15 +37,12 @@ class Rbm(nnx.Module, Part):
         """The matrix of each role: W towards a dependent, and Wᵀ towards a head."""
         return jnp.concatenate([self.links[...], self.links[...].mT])
 
-    def link_fields(self, graphs: Graphs, entities: Entities) -> Fields:
-        """The field on each node from its neighbours' entities, without the unit bias."""
+    def fields(self, graphs: Graphs, entities: Entities) -> Fields:
+        """The field on each node, given its neighbours' entities."""
         weights = jnp.ones(graphs.senders.shape)
-        return pass_messages(graphs, self.centred(entities), self.matrices, weights)
-
-    def harmony(self, graphs: Graphs, entities: Entities, weights: NodeValues) -> Scalar:
-        """Σ −E over situations, with each node weighted as its situation is."""
-        linked = (self.centred(entities) * self.link_fields(graphs, entities)).sum(axis=1) / 2
-        return weights @ (linked + entities @ self.unit_bias[...])
+        field = pass_messages(graphs, self.centred(entities), self.matrices, weights)
+        by_role = lax.collapse(self.role_bias[...], 0, 2)[graphs.roles]
+        return field + graphs.summed(weights[..., None] * by_role) + self.unit_bias[...]
 
     def sample(self, key: Key, graphs: Graphs, colours: Array, sweeps: int) -> Entities:
         """Entities from the RBM alone, by Gibbs sampling from a uniform start.
@@ -52,7 +52,7 @@ class Rbm(nnx.Module, Part):
 
         def update(entities: Entities, turn: tuple[Key, NodeValues]) -> tuple[Entities, None]:
             key, moved = turn
-            field = self.link_fields(graphs, entities) + self.unit_bias[...]
+            field = self.fields(graphs, entities)
             return jnp.where(moved[:, None], self.space.sample(key, field), entities), None
 
         start_key, key = jax.random.split(key)

@@ -7,12 +7,11 @@ import pytest
 from scipy.special import expit, softmax
 
 from funcsem.errors import FuncsemError
-from funcsem.fds.model import FdsModel
-from funcsem.fds.parameters import Parameters, Predicates, Shared
+from funcsem.fds.model import FdsModel, format_1_parameters, format_1_shape
 from funcsem.fds.questions import likeliest, parse_context, truth
 from funcsem.model import Situation
+from funcsem.space import Space, SpaceSettings
 from funcsem.vocabulary import UNKNOWN, Vocabulary
-from training.fds.settings import FdsSettings
 
 WORDS = ["chase", "animal", "cat", "mouse", "car", "hide"]
 CHASE, ANIMAL, CAT, MOUSE, CAR, HIDE = range(6)
@@ -29,11 +28,14 @@ def built(links):
     matrices = np.zeros((len(links), 6, 6), np.float32)
     for matrix, pairs in zip(matrices, links.values(), strict=True):
         matrix[tuple(zip(*pairs, strict=True))] = 8
-    table = Predicates(8 * np.eye(6, dtype=np.float32), np.full(6, 4, np.float32))
-    shared = Shared(tuple(matrices), np.zeros(6, np.float32), np.zeros((6, 0), np.float32))
+    parameters = {"weights": 8 * np.eye(6), "bias": np.full(6, 4), "hidden": np.zeros((6, 0))}
+    parameters |= {"links": matrices, "unit_bias": np.zeros(6)}
+    parameters = {name: array.astype(np.float32) for name, array in parameters.items()}
+    shape = {"constraint": "block", "dimensions": 6, "cardinality": 1, "sharpness": 2.0}
     vocabulary = Vocabulary(WORDS, list("vnnnnv"), np.full(6, 10))
-    settings = FdsSettings(dimensions=6, cardinality=1).model_dump()
-    return FdsModel.build(vocabulary, list(links), Parameters(table, shared), settings)
+    space = Space.build(parameters["weights"], vocabulary.counts, SpaceSettings())
+    shape = format_1_shape(shape) | {"labels": list(links)}
+    return FdsModel(vocabulary, space, shape, lambda: format_1_parameters(parameters))
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +44,8 @@ def world():
 
 
 def test_entailment_is_truth_of_the_mean_entity_across_a_copula(world):
-    table, shared = world.parameters
-    cat = softmax(2 * table.weights[CAT])
-    kind = softmax((cat - 0.75 / 6) @ shared.links[2])
+    cat = softmax(2 * world.parameters["weights"][CAT])
+    kind = softmax((cat - 0.75 / 6) @ world.parameters["links"][2])
     [(word, found)] = truth(world, "a cat", ["animal"])
     assert (word, found) == ("animal_n", pytest.approx(expit(8 * kind[ANIMAL] - 4), abs=1e-5))
     assert found > 0.9 > 0.1 > truth(world, "animal", ["cat"])[0][1]

@@ -7,19 +7,19 @@ import socket
 import subprocess
 import time
 
-import jax
 import numpy as np
 import pytest
 
 import funcsem
+from eval import evaluate
 from funcsem.errors import FuncsemError
 from training import train
 from training.fds import loop
-from training.fds.step import train_step
+from training.fds.step import compiled_steps
 
 
 def leaves(model):
-    return jax.tree.leaves(model.parameters)
+    return [array for array in model.parameters.values() if array.any()]
 
 
 def assert_equal(first, second):
@@ -47,6 +47,12 @@ def with_devices(count):
     return os.environ | {"XLA_FLAGS": flag, "JAX_PLATFORMS": "cpu"}
 
 
+def test_a_random_start_learns_by_itself(corpus, small, tmp_path):
+    start = {"initialisation": "random", "anchor": 0, "epochs": 20}
+    model = train("fds", corpus, tmp_path / "m", small | start)
+    assert evaluate(model, "sample-pairs").value("m", "sample-pairs") > 0.5
+
+
 def test_training_raises_the_held_out_likelihood(model):
     log = read_log(model.stored.path)
     assert log[-1][loop.HELD_OUT] > log[0][loop.HELD_OUT] + 0.1
@@ -55,12 +61,11 @@ def test_training_raises_the_held_out_likelihood(model):
 
 
 def test_the_seed_decides_the_model_and_the_step_compiles_once(model, corpus, small, tmp_path):
-    before = train_step._cache_size()
+    before = compiled_steps(False)._cache_size()
     assert_equal(train("fds", corpus, tmp_path / "again", small), model)
-    assert train_step._cache_size() <= before + 1
     other = train("fds", corpus, tmp_path / "other", small | {"seed": 1})
-    assert not np.allclose(leaves(other)[0], leaves(model)[0], atol=0.01)
-    assert train_step._cache_size() <= before + 2
+    assert not np.allclose(other.parameters["weights"], model.parameters["weights"], atol=0.01)
+    assert compiled_steps(False)._cache_size() <= before + 1
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
@@ -69,13 +74,14 @@ def test_a_stopped_run_resumes_to_the_same_model(
 ):
     steps = []
 
-    def signalling_step(*arguments):
-        steps.append(int(arguments[3].step))
-        if len(steps) == 20:
+    def signalling_steps(*arguments):
+        first = int(arguments[2].step)
+        steps.extend(range(first, first + arguments[-1]))
+        if 50 in steps[first:]:
             signal.raise_signal(number)
-        return train_step(*arguments)
+        return compiled_steps(False)(*arguments)
 
-    monkeypatch.setattr(loop, "train_step", signalling_step)
+    monkeypatch.setattr(loop, "compiled_steps", lambda _: signalling_steps)
     with pytest.raises(loop.Stopped, match="Run the same command to resume"):
         train("fds", corpus, tmp_path / "model", small)
     assert_equal(train("fds", corpus, tmp_path / "model", small), model)
@@ -103,11 +109,11 @@ def test_a_killed_run_resumes_to_the_same_model(model, corpus, small, executable
 def test_divergence_stops_the_run_and_keeps_the_last_good_checkpoint(
     corpus, small, tmp_path, monkeypatch
 ):
-    def diverging_step(*arguments):
-        *fixed, state, batch, pace = arguments
-        return train_step(*fixed, state, batch, np.float32(np.inf) if state.step > 40 else pace)
+    def diverging_steps(plan, constants, state, batches, rates, steps):
+        rates = rates._replace(rows=rates.rows * np.float32(np.inf if state.step >= 40 else 1))
+        return compiled_steps(False)(plan, constants, state, batches, rates, steps)
 
-    monkeypatch.setattr(loop, "train_step", diverging_step)
+    monkeypatch.setattr(loop, "compiled_steps", lambda _: diverging_steps)
     with pytest.raises(FuncsemError, match=r"diverged.*learning_rate.*checkpoint of step 40"):
         train("fds", corpus, tmp_path / "model", small | {"checkpoint_steps": 20})
     assert not (tmp_path / "model").exists()
@@ -134,10 +140,9 @@ def test_two_processes_agree_with_one(model, corpus, small, executable, tmp_path
 
 
 def test_the_posters_model_logs_acceptance_and_keeps_its_constraints(corpus, tmp_path):
-    settings = {"dimensions": 40, "cardinality": 4}
+    settings = {"dimensions": 40, "cardinality": 4, "epochs": 1}
     model = train("fds-paper", corpus, tmp_path / "m", settings, tensorboard=tmp_path / "board")
     assert 0 < read_log(tmp_path / "m")[-1]["acceptance"] < 1
-    table, shared = model.parameters
-    assert table.weights.min() == 0 <= np.min(shared.links)
+    assert model.parameters["weights"].min() == 0 <= model.parameters["links"].min()
     [events] = (tmp_path / "board").iterdir()
     assert b"acceptance" in events.read_bytes()

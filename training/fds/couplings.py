@@ -10,7 +10,7 @@ from funcsem.graphs.encoding import WordGraphs
 
 _MOST_LINKS_A_LABEL = 200_000
 # As a share of the entities' mean variance: directions in which words hardly differ stay uncoupled.
-_RIDGE = 0.1
+_RIDGE = 1.0
 
 
 def _sample_links(shards: Iterable[WordGraphs], labels: int, share: np.ndarray) -> list[np.ndarray]:
@@ -28,7 +28,7 @@ def _sample_links(shards: Iterable[WordGraphs], labels: int, share: np.ndarray) 
 def fit_couplings(
     model: Fds, shards: Iterable[WordGraphs], counts: np.ndarray, links: np.ndarray, limit: float
 ) -> None:
-    """Set the RBM's couplings, in place, so that it matches the second moments of linked entities.
+    """Set the RBM's couplings, in place, to match the means and covariances of linked entities.
 
     A word shows only part of its entity. If m is a word's mean entity, S is the covariance of m and
     C is its covariance across a link, then to first order in the couplings C = S W S.
@@ -38,8 +38,8 @@ def fit_couplings(
         shards: The training graphs.
         counts: (word,): how often each word occurs.
         links: (label,): about how many links each label has.
-        limit: The most that a coupling may correlate two entities in any direction. Near 1, a
-            sampler would stick in one mode.
+        limit: The strongest coupling in any direction, as a first-order correlation. Much above 1,
+            samples crowd into a few modes.
     """
     space, rbm, shares = model.space, model.situation, counts / counts.sum()
     entities = np.asarray(space.marginals(model.word_fields(jnp.arange(len(counts)))))
@@ -47,10 +47,17 @@ def fit_couplings(
     spread = (entities.T * shares.astype(np.float32)) @ entities
     ridge = _RIDGE * np.trace(spread) / len(spread) * np.eye(len(spread))
     whitened = entities @ np.linalg.inv(spread + ridge).astype(np.float32)
-    couplings = []
+    couplings, biases = [], []
     for pairs in _sample_links(shards, len(links), _MOST_LINKS_A_LABEL / links.clip(1)):
         # A label with few links would otherwise be as sure of them as a common one.
-        moments = whitened[pairs[:, 0]].T @ whitened[pairs[:, 1]] / (len(pairs) + len(spread))
-        left, strengths, right = np.linalg.svd(moments)
-        couplings.append(left * strengths.clip(max=limit * space.gain) @ right)
+        size = len(pairs) + len(spread)
+        heads, dependents = whitened[pairs[:, 0]], whitened[pairs[:, 1]]
+        head, dependent = heads.sum(axis=0) / size, dependents.sum(axis=0) / size
+        left, strengths, right = np.linalg.svd((heads - head).T @ (dependents - dependent) / size)
+        coupling = left * strengths.clip(max=limit * space.gain) @ right
+        # The couplings already send each end the mean that the other end's bias gives it.
+        means = np.asarray(rbm.centred(space.marginals(jnp.stack([head, dependent]))))
+        couplings.append(coupling)
+        biases.append([dependent - means[0] @ coupling, head - coupling @ means[1]])
     rbm.links.set_value(jnp.asarray(np.stack(couplings), jnp.float32))
+    rbm.role_bias.set_value(jnp.asarray(np.stack(biases, axis=1), jnp.float32))

@@ -7,6 +7,7 @@ from funcsem.graphs.corpus import Corpus
 from funcsem.model import Model
 from training.fds.format_1 import adopt_draft
 from training.fds.going_on import going_on_settings, require_training_parts
+from training.fds.paper import PAPER
 from training.fds.settings import FdsSettings
 from training.preset import Job, Preset
 
@@ -28,32 +29,4 @@ FDS = Preset(_fit, FdsSettings(), going_on=_going_on, adopt=adopt_draft)
 
 FDS_LARGE = FDS.changed({"initialisation": "random", "anchor": 0, "epochs": 12})
 
-FDS_PAPER = FDS.changed(
-    {
-        "graphs": "svo",
-        "negation": False,
-        "subsample": 0,
-        "passage": 48,
-        "dimensions": 400,
-        "cardinality": 20,
-        "constraint": "global",
-        "standardise": False,
-        "link_centring": 0.75,
-        "non_negative": True,
-        "network": "tied",
-        "initialisation": "random",
-        "initial_scale": 1.0,
-        "estimator": "four-term",
-        "candidates": 24,
-        "optimiser": "adagrad",
-        "link_optimiser": "adagrad",
-        "learning_rate": 0.02,
-        "link_learning_rate": 0.02,
-        "decay": 0,
-        "anchor": 0,
-        "epochs": 1,
-        "batch_size": 1536,
-        "centre": False,
-        "csls": 0,
-    }
-)
+FDS_PAPER = FDS.changed(PAPER)

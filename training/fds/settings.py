@@ -57,7 +57,7 @@ class FdsSettings(SpaceSettings):
     semantics: Any = "logistic"
     network: Any = Field(default=AUTO, description="bags, or tied for the four-term estimator")
     estimator: Any = "hidden-word"
-    optimiser: Any = "adagrad"
+    optimiser: Any = "adam"
     link_optimiser: Any = "adam"
     schedule: Any = "linear"
     options: dict[str, Any] = Field(default={}, description="Arguments of your own parts")
@@ -75,6 +75,7 @@ class FdsSettings(SpaceSettings):
     context_table: bool = Field(default=True, description="bags: a second vector for each word")
     bag_size: int = Field(default=6, ge=0, description="bags: 0 for links alone")
     bag_gain: float = Field(default=0.5, description="bags: the gains' start")
+    topic_share: float = Field(default=1.0, gt=0, le=1, description="bags: the units they reach")
     word_dropout: float = Field(default=0.2, ge=0, lt=1)
     bag_dropout: float = Field(default=0.2, ge=0, lt=1)
     sharpness: float = Field(default=1.0, gt=0, description="tied: γ in q(x) ∝ exp(γ w·x)")
@@ -82,7 +83,7 @@ class FdsSettings(SpaceSettings):
     rounds: int = Field(default=2, ge=1, le=8, description="tied: how far a word is felt")
 
     coupling_limit: float = Field(
-        default=0.9, ge=0, description="The strongest coupling fitted after training; 0 for none"
+        default=1.2, ge=0, description="The strongest coupling fitted after training; 0 for none"
     )
 
     # Start
@@ -101,7 +102,7 @@ class FdsSettings(SpaceSettings):
     )
 
     # Optimiser
-    learning_rate: float = Field(default=0.1, ge=0, description="For the words' rows")
+    learning_rate: float = Field(default=0.005, ge=0, description="For the words' rows")
     link_learning_rate: float = Field(default=0.001, ge=0, description="For shared parameters")
     decay: float = Field(default=3, ge=0, description="Over the run, rows shrink by e to this")
     anchor: float = Field(
