@@ -126,10 +126,8 @@ class Vocabulary:
     def _ranked(self, spelt: Sequence[Spelling], pos: str, loosely: bool) -> list[int]:
         ranks: dict[int, tuple[bool, bool, float]] = {}
         for spelling in spelt:
-            lemma = spelling.lemma
-            for index in self._spelt(
-                self._run_together.get(_letters(lemma), "") if loosely else lemma
-            ):
+            lemma = self._run_together.get(_letters(spelling.lemma)) if loosely else spelling.lemma
+            for index in self._spelt(lemma) if lemma else ():
                 tag = self.tags[index]
                 if tag and tag not in spelling.tags:
                     continue

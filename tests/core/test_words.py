@@ -69,6 +69,11 @@ def test_a_vector_file_keeps_its_inflected_forms():
     assert words.indices(["cats", "Cat", "CAT", "ran"]).tolist() == [3, 1, 2, 0]
 
 
+def test_an_entry_with_no_letters_stands_for_no_word():
+    words = Vocabulary(["", "-", "otter"], ["a", "n", "n"], [9, 9, 9])
+    assert [words.resolve(word) for word in ("colander", "", "s")] == [UNKNOWN] * 3
+
+
 def test_a_command_says_which_entry_it_took(capsys):
     assert WORDS.announce("wolves") == "wolf_n" and WORDS.announce("wolves_n") == "wolves_n"
     assert capsys.readouterr().err == (
