@@ -130,9 +130,7 @@ def make_cells(experiment: Experiment) -> list[Cell]:
     _check_design(experiment)
     # The baseline needs a score for each method whose settings are varied.
     asked = {method.partition(":")[0] for method in experiment.methods}
-    varied = [
-        t for t in map(target_of, varied_keys(experiment)) if t in METHODS and t not in listed
-    ]
+    varied = [t for t in map(target_of, varied_keys(experiment)) if t in METHODS and t not in asked]
     experiment = experiment.updated({"methods": [*experiment.methods, *varied]})
     cells: dict[str, Cell] = {}
     titles: Counter[str] = Counter()
