@@ -14,7 +14,7 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="package")
 def small():
     """Settings that compile and train in a moment."""
-    return {"dimensions": 64, "labels": 4, "epochs": 6, "batch_size": 512, "candidates": 64}
+    return {"dimensions": 64, "labels": 4, "epochs": 10, "batch_size": 512, "candidates": 64}
 
 
 @pytest.fixture(scope="package")

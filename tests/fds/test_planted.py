@@ -51,6 +51,7 @@ def test_training_recovers_a_planted_model(parts, tmp_path):
     data = {"graphs": "svo", "passage": 12, "subsample": 0, "batch_size": 384, "epochs": 4}
     start = {"dimensions": 16, "cardinality": 8, "initialisation": "random", "initial_bias": 3}
     rates = {"optimiser": "adam", "learning_rate": 0.02, "link_learning_rate": 0.01, "decay": 0}
+    rates |= {"anchor": 0, "initial_scale": 0.05}
     settings = FdsSettings(**data | start | rates | parts, csls=0, given_share=0)
     log, checkpoints = TrainingLog(tmp_path / "log.jsonl", None), Checkpoints(tmp_path / "saved")
     run = Run(sampled_corpus(), settings, log, checkpoints)

@@ -21,7 +21,7 @@ from training.fds.settings import FdsSettings
 from training.preset import NEVER_THINNED
 
 _POOLED_NODES = 1_000_000
-_LEAST_STEPS_AN_EPOCH = 32
+_LEAST_STEPS_AN_EPOCH = 96
 # Graphs are held out in runs, so that each keeps the words around it.
 _HELD_OUT_RUN = 8
 _MOST_HELD_OUT = 1 / 20

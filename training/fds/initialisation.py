@@ -8,19 +8,26 @@ import numpy as np
 from jax import Array
 
 from funcsem.counts import count_vectors, link_counts
-from funcsem.fds.entities import EntitySpace
 from funcsem.fds.module import Fds, variables
 from funcsem.graphs.encoding import WordGraphs
 from funcsem.space import centred_rows
 from training.fds.settings import FdsSettings
 
+# With a start from counts, the units that it leaves out begin this much smaller.
+_UNCOUNTED_SCALE = 0.1
+
+
+def counted_units(model: Fds) -> int:
+    """How many units start from counts of links: all but those that are kept for topic."""
+    return getattr(model.network, "topic_start", 0) or model.space.width
+
 
 def count_directions(
-    space: EntitySpace, shards: Iterable[WordGraphs], words: int, labels: Sequence[str], seed: int
+    model: Fds, shards: Iterable[WordGraphs], words: int, labels: Sequence[str], seed: int
 ) -> np.ndarray:
     """(word, unit): unit PPMI-SVD vectors, rotated into the directions in which entities differ."""
-    random = np.random.default_rng(seed)
-    axes = np.asarray(space.effective(random.standard_normal((space.width,) * 2)))  # type: ignore[arg-type]
+    axes = np.random.default_rng(seed).standard_normal((model.space.width,) * 2)
+    axes = np.asarray(model.space.effective(axes))[:, : counted_units(model)]  # type: ignore[arg-type]
     rank = int(np.linalg.matrix_rank(axes))
     counts = link_counts(shards, words, labels)
     vectors = centred_rows(count_vectors(counts, labels, rank, seed), counts.sum(axis=1))
@@ -40,10 +47,11 @@ def start_parameters(
     """
     semantics, width = model.semantics, model.space.width
     if directions is not None:
-        start = directions * settings.initial_scale * width**0.5
+        units = directions.shape[1]
+        start = directions * settings.initial_scale * units**0.5
         for name, table in variables(model).items():
             if name in ("weights", "network.contexts") and table.size:
-                table.set_value(table[...].at[:, :width].set(start))
+                table.set_value((_UNCOUNTED_SCALE * table[...]).at[:, :units].set(start))
     if settings.non_negative:
         semantics.weights.set_value(jax.nn.relu(semantics.weights[...]))
     # Words start as likely to be chosen as they are to be seen. f_c has the count to the power

@@ -22,7 +22,12 @@ from training.fds.assembly import Assembly
 from training.fds.batches import BatchStream
 from training.fds.checkpoints import Checkpoints, stop_requests
 from training.fds.held_out import held_out_log_likelihood
-from training.fds.initialisation import copy_trained, count_directions, start_parameters
+from training.fds.initialisation import (
+    copy_trained,
+    count_directions,
+    counted_units,
+    start_parameters,
+)
 from training.fds.log import TrainingLog
 from training.fds.optimiser import at_unit_rate, find_optimiser, is_complete, schedule_factors
 from training.fds.settings import FdsSettings
@@ -83,9 +88,9 @@ class Run:
         self.stream = BatchStream(encoded, settings, self._frequencies, mesh.size)
         self._held_out = self.stream.held_out()
         self.assembly = Assembly(settings, len(self.counts), encoded.labels)
-        self._space = (shapes := nnx.eval_shape(self.assembly.model)).space
+        self._shapes = nnx.eval_shape(self.assembly.model)
         self.plan = Plan(
-            split(shapes)[0],
+            split(self._shapes)[0],
             self.assembly.estimator,
             find_optimiser(settings.optimiser),
             find_optimiser(settings.link_optimiser),
@@ -119,10 +124,10 @@ class Run:
             return None
         words, labels = len(self.counts), self.encoded.labels
         if jax.process_index():
-            return np.zeros((words, self._space.width), np.float32)
+            return np.zeros((words, counted_units(self._shapes)), np.float32)
         with progress("Starting FDS from counts"):
             shards = map(self.stream.training_shard, range(len(self.encoded.shards)))
-            return count_directions(self._space, shards, words, labels, self.settings.seed)
+            return count_directions(self._shapes, shards, words, labels, self.settings.seed)
 
     def start(self) -> tuple[Constants, State]:
         """What stays fixed during the run, and its last checkpoint or else its first state."""

@@ -46,7 +46,7 @@ class FdsSettings(SpaceSettings):
     )
     negation: bool = Field(default=True, description="Denied words count as false")
     subsample: float = Field(
-        default=3e-4, ge=0, description="Thin out words above this share; 0 for none"
+        default=5e-4, ge=0, description="Thin out words above this share; 0 for none"
     )
     passage: int = Field(default=64, ge=3, le=1024, description="Nodes that stay together")
     held_out_nodes: int = Field(default=24_000, ge=0, description="At most a twentieth of all")
@@ -74,9 +74,9 @@ class FdsSettings(SpaceSettings):
     # The inference networks
     context_table: bool = Field(default=True, description="bags: a second vector for each word")
     bag_size: int = Field(default=6, ge=0, description="bags: 0 for links alone")
-    bag_gain: float = Field(default=0.5, description="bags: the gains' start")
-    topic_share: float = Field(default=1.0, gt=0, le=1, description="bags: the units they reach")
-    word_dropout: float = Field(default=0.2, ge=0, lt=1)
+    bag_gain: float = Field(default=0.7, description="bags: the gains' start")
+    topic_share: float = Field(default=1 / 3, gt=0, le=1, description="bags: the units they reach")
+    word_dropout: float = Field(default=0.25, ge=0, lt=1)
     bag_dropout: float = Field(default=0.2, ge=0, lt=1)
     sharpness: float = Field(default=1.0, gt=0, description="tied: γ in q(x) ∝ exp(γ w·x)")
     entity_samples: int = Field(default=0, ge=0, le=64, description="tied: 0 for the exact mean")
@@ -102,11 +102,15 @@ class FdsSettings(SpaceSettings):
     )
 
     # Optimiser
-    learning_rate: float = Field(default=0.005, ge=0, description="For the words' rows")
-    link_learning_rate: float = Field(default=0.001, ge=0, description="For shared parameters")
-    decay: float = Field(default=3, ge=0, description="Over the run, rows shrink by e to this")
-    anchor: float = Field(
-        default=0.7, ge=0, le=1, description="Decay towards this share of the start"
+    learning_rate: Sized[float] = Field(default=AUTO, ge=0, description="For the words' rows")
+    link_learning_rate: Sized[float] = Field(
+        default=AUTO, ge=0, description="For shared parameters"
+    )
+    decay: Sized[float] = Field(
+        default=AUTO, ge=0, description="Over the run, rows shrink by e to this"
+    )
+    anchor: Sized[float] = Field(
+        default=AUTO, ge=0, le=1, description="Decay towards this share of the start"
     )
     epochs: Sized[float] = Field(default=AUTO, ge=0)
     batch_size: int = Field(default=8192, ge=48, description="Nodes; less on a small corpus")

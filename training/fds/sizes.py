@@ -5,10 +5,18 @@ from funcsem.storage import Draft
 from training.fds.settings import FdsSettings
 
 # Each is by the number of sentences.
-_BLOCKS = {3_000: 64, 45_000: 128, 1_000_000: 256}
-_LABELS = {3_000: 12, 45_000: 24}
-_MIN_COUNT = {3_000: 2, 45_000: 3, 1_000_000: 5}
-_EPOCHS = {3_000: 10.0, 45_000: 6.0, 1_000_000: 4.0}
+_BLOCKS = {3_000: 96, 45_000: 256, 1_000_000: 384}
+_BY_SIZE: dict[str, dict[int, float]] = {
+    "labels": {3_000: 12, 45_000: 24},
+    "min_count": {3_000: 2, 45_000: 5},
+    "epochs": {3_000: 15.0, 45_000: 4.0, 1_000_000: 3.0},
+    "learning_rate": {3_000: 0.02, 45_000: 0.01, 1_000_000: 0.005},
+    "link_learning_rate": {3_000: 0.004, 45_000: 0.001},
+    "decay": {3_000: 4.0, 45_000: 8.0, 1_000_000: 3.0},
+    "anchor": {3_000: 0.7, 45_000: 1.0, 1_000_000: 0.4},
+}
+# The rates above are Adam's. AdaGrad's steps shrink as it goes, so it starts higher.
+_ADAGRAD_RATE = 20
 
 
 def with_sizes(settings: FdsSettings, sentences: int, draft: Draft) -> FdsSettings:
@@ -20,13 +28,14 @@ def with_sizes(settings: FdsSettings, sentences: int, draft: Draft) -> FdsSettin
         dimensions = units_a_block * settings.cardinality
     elif dimensions == AUTO:
         dimensions = 32 * round(by_size(sentences, _BLOCKS) / 16)
+    values = {name: by_size(sentences, known) for name, known in _BY_SIZE.items()}
+    values["learning_rate"] *= _ADAGRAD_RATE if settings.optimiser == "adagrad" else 1
+    values["anchor"] *= settings.initialisation == "counts"
     return fill_auto(
         settings,
         draft,
+        **values,
         dimensions=dimensions,
         cardinality=max(dimensions // units_a_block, 1),
-        labels=by_size(sentences, _LABELS),
-        min_count=by_size(sentences, _MIN_COUNT),
-        epochs=by_size(sentences, _EPOCHS),
         network="tied" if settings.estimator == "four-term" else "bags",
     )
