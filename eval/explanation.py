@@ -1,4 +1,4 @@
-"""Why a FoLDS model gives a word a property."""
+"""Why a model gives a word a property."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,8 @@ from funcsem.errors import unknown_name
 
 @dataclass(frozen=True)
 class PropertyExplanation:
+    """Why a word is given a feature: what the corpus says, and which concepts lend it."""
+
     word: str
     feature: str
     rank: int | None  # None if the method gives it no score
@@ -26,9 +28,14 @@ class PropertyExplanation:
         lines = [f"For {self.word}, {self.feature} {place}.", ""]
         lines.append(f"What the corpus says of it:{'' if self.direct else ' nothing'}")
         lines += [f"  {seen.context}\n    {seen}" for seen in self.direct]
-        names = ", ".join(neighbour.right for neighbour in self.neighbours) or "none"
-        lines += ["", f"The most similar known concepts that have it: {names}"]
-        return "\n".join([*lines, *(f"\n{neighbour}" for neighbour in self.neighbours)])
+        heading = (
+            "The most similar known concepts that have it, and what each shares with the word:"
+        )
+        lines += ["", heading if self.neighbours else "No similar known concept has it."]
+        for neighbour in self.neighbours:
+            contexts = "; ".join(reason.context for reason in neighbour.shared) or "no context"
+            lines.append(f"  {neighbour.right}: {contexts}")
+        return "\n".join(lines)
 
 
 def explain_property(
@@ -38,9 +45,18 @@ def explain_property(
     norms: str | Path = "mcrae",
     *,
     method: str = DEFAULT,
-    top: int = 5,
+    top: int = 3,
 ) -> PropertyExplanation:
-    """The evidence for one of the properties that `infer_properties` ranks."""
+    """The evidence for one of the properties that `infer_properties` ranks.
+
+    Args:
+        explainer: For the model that is asked.
+        word: Any word that the model knows.
+        feature: A feature of the norms, such as has_fur.
+        norms: The name or the file of the feature norms.
+        method: How properties are inferred.
+        top: How many contexts to list, of the feature and for each similar concept.
+    """
     vocabulary = explainer.model.vocabulary
     features = protocol_for(norms).norms.features
     spelt = {_plain(name): name for name in features}.get(_plain(feature))
@@ -50,13 +66,14 @@ def explain_property(
     inferred = next((p for p in ranked if p.feature == spelt), None)
     index = find_noun(vocabulary, word)
     concepts = find_concepts(vocabulary, inferred.concepts if inferred else [])
+    neighbours = explainer.of_many(index, concepts.tolist(), top)
     return PropertyExplanation(
         vocabulary[index],
         spelt,
         1 + sum(other.score > inferred.score for other in ranked) if inferred else None,
         len(features),
         explainer.links(index, read_name(spelt, vocabulary).links, top),
-        [explainer.of_words(index, concept, top) for concept in concepts],
+        neighbours,
     )
 
 

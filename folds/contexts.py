@@ -4,6 +4,7 @@
 Slot 0 is what the predicate is true of: the entity of a noun, or the event of a verb.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -17,13 +18,20 @@ FIRST_ENTITY = 2 ** _WIDTHS["predicate"]  # fillers from here on are entities wi
 MAX_ENTITIES = 2 ** _WIDTHS["filler"] - FIRST_ENTITY
 BLANK = FIRST_ENTITY - 1
 LISTED = BLANK - 1  # the word is coordinated with the filler
-OPPOSED = BLANK - 2  # the word is the filler, or else is set against it
+OPPOSED = BLANK - 2  # in format 1: the word is the filler, or else is set against it
 ARTICLE = BLANK - 3  # the article about slot 1 mentions slot 2
 DEFINITION = BLANK - 4  # so does the first sentence of that article
 SENTENCE = BLANK - 5  # the two words are in one sentence
 NEIGHBOUR = BLANK - 6  # the filler is a word of the text, at OFFSETS[slot] from the word
 MAX_SYMBOLS = NEIGHBOUR
 OFFSETS = (-2, -1, 1, 2)
+_MARKS = {
+    BLANK: "_",
+    LISTED: "and",
+    ARTICLE: "article_mentions",
+    DEFINITION: "definition_mentions",
+    SENTENCE: "mentioned_with",
+}
 
 
 class Contexts(NamedTuple):
@@ -75,6 +83,59 @@ def families(keys: np.ndarray) -> np.ndarray:
     return np.select(list(cases.values()), list(cases), Family.ROLE).astype(np.int8)
 
 
-def is_local(keys: Any) -> Any:
+def is_local(keys: np.ndarray) -> np.ndarray:
     """Whether a context holds an entity without a name, which only one document knows."""
-    return keys % 2 ** _WIDTHS["filler"] >= FIRST_ENTITY
+    return keys & (2 ** _WIDTHS["filler"] - 1) >= FIRST_ENTITY
+
+
+def slot_of(keys: np.ndarray) -> np.ndarray:
+    """The marked slot of each context."""
+    return keys >> (_WIDTHS["filler"] + _WIDTHS["other"]) & (2 ** _WIDTHS["slot"] - 1)
+
+
+def is_trait(keys: np.ndarray) -> np.ndarray:
+    """Whether each context has no filler, as `swim(#)` and `eat(#, _)` have none."""
+    return keys & (2 ** _WIDTHS["filler"] - 1) == BLANK
+
+
+def without_filler(traits: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """One key for each pair of a trait and a number below 2³⁰, which takes the filler's place."""
+    return traits - BLANK + numbers
+
+
+def noun_of(keys: np.ndarray) -> np.ndarray:
+    """The symbol w of each context w(#) that is said of slot 0, and -1 for any other context."""
+    bits = sum(_WIDTHS.values()) - _WIDTHS["predicate"]
+    return np.where(keys & (2**bits - 1) == BLANK, keys >> bits, -1)
+
+
+def spell(symbol: int, lemmas: Sequence[str]) -> str:
+    """A predicate or a filler, given the `lemmas` of the symbols. A nameless entity is `d12`."""
+    if symbol >= FIRST_ENTITY:
+        return f"d{symbol - FIRST_ENTITY}"
+    return _MARKS.get(symbol) or lemmas[symbol]
+
+
+def describe(keys: np.ndarray, lemmas: Sequence[str], words: int) -> list[str]:
+    """Each context as an atom, with # for the word: `eat(#, fish)`, `live_in(#, _, river)`.
+
+    `lemmas` are those of the symbols, of which the first `words` are words.
+    """
+    return [_atom(fields, lemmas, words) for fields in np.transpose(unpack(keys)).tolist()]
+
+
+def _atom(fields: list[int], lemmas: Sequence[str], words: int) -> str:
+    predicate, via, slot, other, filler = fields
+    if predicate == NEIGHBOUR:
+        tokens = ["#", *"_" * (abs(OFFSETS[slot]) - 1), spell(filler, lemmas)]
+        return " ".join(tokens if OFFSETS[slot] > 0 else tokens[::-1])
+    if predicate == OPPOSED:
+        return f"distinctly_{spell(filler, lemmas)}(#)"
+    name = spell(predicate, lemmas) + (f"_{lemmas[words + via - 1]}" if via else "")
+    if not slot:
+        return f"ARG{other}(#, {spell(filler, lemmas)})" if other else f"{name}(#)"
+    slots = ["_"] * max(slot, other, 3 if via else 1)
+    slots[slot - 1] = "#"
+    if other:
+        slots[other - 1] = spell(filler, lemmas)
+    return f"{name}({', '.join(slots)})"

@@ -39,6 +39,14 @@ def weighted_agreement(
     return total(implied * weight) + 1j * total((1 - implied) * weight)
 
 
+def contrasted(angle: np.ndarray, opposition: np.ndarray) -> np.ndarray:
+    """The τ that has this `angle`, with half the words' `opposition` added to its imaginary part.
+
+    This is our addition: see `funcsem.contrast`. The result has length 1.
+    """
+    return synonymy(np.exp(1j * angle) + 0.5j * opposition)
+
+
 def implication(x_truth: np.ndarray, y_truth: np.ndarray) -> np.ndarray:
     """σ = max(r(x), 1 − |r(x) − r(y)|) (equation 7)."""
     return np.maximum(x_truth, 1 - np.abs(x_truth - y_truth))
@@ -59,9 +67,9 @@ def overlap(common: np.ndarray, x_mass: np.ndarray, total: Total = np.sum) -> np
     return quotient(total(common), x_mass)
 
 
-def importance(mass: np.ndarray) -> np.ndarray:
+def importance(mass: np.ndarray, greatest: float) -> np.ndarray:
     """ι = log₂(μ_max / μ) (equation 10)."""
-    return np.log2(greatest_mass(mass) / mass)
+    return np.log2(greatest / mass)
 
 
 def context_mass(contexts: np.ndarray, counts: np.ndarray) -> np.ndarray:

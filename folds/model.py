@@ -1,26 +1,32 @@
 """FoLDS: one complex count vector a word, over the contexts of logical forms."""
 
 import json
+import shutil
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
 from folds import equations
-from folds.contexts import families
+from folds.contexts import Family, families
 from folds.evidence import Evidence
 from folds.vectors import associations
 from folds.vectors.complex import ComplexVectors, Shared
 from folds.vectors.record import Record
 from funcsem.arguments import takes_words
+from funcsem.contrast import Contrast
 from funcsem.model import Model
 from funcsem.space import Space
 from funcsem.storage import Draft, Stored
 from funcsem.vocabulary import Vocabulary
 
 _PAIRS_AT_ONCE = 512
+_CONTRAST = "contrast.parquet"
+_ARRAYS = "values columns row_starts importance mass contexts magnitudes sources shard_starts"
+_FILES = (*(f"{name}.npy" for name in _ARRAYS.split()), "symbols.parquet", _CONTRAST)
 
 
 class Scoring(NamedTuple):
@@ -31,36 +37,90 @@ class Scoring(NamedTuple):
 
 
 class FoldsModel(Model):
+    """A FoLDS model. Its large arrays stay in its folder, and each is opened when first needed.
+
+    Args:
+        vocabulary: Its words.
+        space: Their low-rank real vectors.
+        scoring: Which similarity it gives.
+        files: The folder that has the rest.
+    """
+
     kind = "folds"
 
     def __init__(
-        self,
-        vocabulary: Vocabulary,
-        complex_vectors: ComplexVectors,
-        space: Space,
-        scoring: Scoring,
-        open_record: Callable[[], Record],
+        self, vocabulary: Vocabulary, space: Space, scoring: Scoring, files: Stored
     ) -> None:
         self.vocabulary = vocabulary
-        self.complex_vectors = complex_vectors
         self.space = space
         self.scoring = scoring
-        self._open_record = open_record
+        self.record = Record(files, len(vocabulary))
+        self._files = files
 
     @cached_property
-    def record(self) -> Record:
-        return self._open_record()
+    def complex_vectors(self) -> ComplexVectors:
+        """The weighted complex vectors of all words."""
+        return ComplexVectors.load(self._files)
 
     @cached_property
     def evidence(self) -> Evidence:
+        """The counts of links, such as ("have", wing), for each word."""
         return Evidence(self.complex_vectors, self.record)
 
-    def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """sim(x, y) of equation 1, for each x in `rows` and each y in `columns`."""
-        return self.complex_vectors.table(rows, columns, self._similarity).astype(np.complex128)
+    @cached_property
+    def contrast(self) -> Contrast | None:
+        """The opposition that joins the imaginary axis, if the model was trained with contrasts."""
+        if _CONTRAST not in self._files:
+            return None
+        return Contrast(self, pl.read_parquet(self._files.file(_CONTRAST), glob=False))
 
+    @property
+    def scale(self) -> str:
+        if self.scoring.low_rank_score:
+            return self.space.scale
+        return "the real part of equation 1, as a geometric mean of both directions; 1 for itself"
+
+    @property
+    def inference_method(self) -> str | None:
+        """The method of property inference that belongs to the model, if one does."""
+        return None if self.scoring.low_rank_score else "equation-2"
+
+    def complex_vector(self, word: str | int) -> pl.DataFrame:
+        """The complex vector of `word` as a table, with one row a context, the weightiest first.
+
+        The columns are the `context`, with # for the word; its `family`; the `positive` and
+        `negative` counts and their `truth`; the coordinate's `real` and `imaginary` parts after
+        weighting; and the context's `importance`, ι, which is 0 if it is topical.
+        """
+        vectors = self.complex_vectors
+        span = vectors.entries(int(self.vocabulary.indices(word)))
+        columns, values = vectors.values.indices[span], vectors.values.data[span]
+        counts, family = self.record.counts(vectors, span), families(self.record.contexts[columns])
+        table = {
+            "context": self.record.describe_all(columns),
+            "family": np.array([member.name.lower() for member in Family])[family],
+            "positive": counts.real,
+            "negative": counts.imag,
+            "truth": equations.truth(values),
+            "real": values.real,
+            "imaginary": values.imag,
+            "importance": vectors.importance[columns],
+        }
+        order = np.lexsort((-abs(values), -abs(values) * vectors.importance[columns]))
+        return pl.DataFrame(table)[order]
+
+    @takes_words(2, paired=False)
+    def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """sim(x, y) of equation 1, for each x in `rows` and y in `columns`. Axes: (row, column)."""
+        similarity = self.complex_vectors.table(rows, columns, self._similarity).astype(complex)
+        if self.contrast is None:
+            return similarity
+        opposition = self.contrast.matrix(rows, columns).clip(min=0)
+        return abs(similarity) * equations.contrasted(np.angle(similarity), opposition)
+
+    @takes_words(2, paired=False)
     def complex_cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """The cosine of the complex vectors themselves, with their topical contexts."""
+        """The cosine of the complex vectors, topical contexts included. Axes: (row, column)."""
         return self.complex_vectors.cosines(rows, columns, families(self.record.contexts))
 
     def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -74,14 +134,21 @@ class FoldsModel(Model):
         return self._of_pairs(left, right, self._real_similarity)
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
-        """Ω(narrow, broad): the share of the narrow word's contexts that the broad one has."""
+        """Ω: the share of the contexts of `narrow[i]` that `broad[i]` has. Axes: (pair,)."""
         return self._of_pairs(narrow, broad, Shared.overlap)
 
     def antonymy(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """The angle of τ as a share of a right angle, in whichever direction it is wider."""
-        return self._of_pairs(left, right, self._widest_angle) / (np.pi / 2)
+        """The angle of τ for `left[i]` and `right[i]`, as a share of a right angle. Axes: (pair,).
+
+        It is taken in the wider direction, and is below 0 for words with the same opposites.
+        """
+        angles = self._of_pairs(left, right, self._widest_angle)
+        if self.contrast is not None:
+            angles = np.angle(equations.contrasted(angles, self.contrast.antonymy(left, right)))
+        return angles / (np.pi / 2)
 
     def vectors(self, words: np.ndarray) -> np.ndarray:
+        """The low-rank unit vectors of `words`. Axes: (word, dimension)."""
         return self.space.units[words]
 
     @takes_words(1, paired=False)
@@ -96,13 +163,12 @@ class FoldsModel(Model):
         rows = self.complex_vectors.values[words]
         return associations.associations(rows, self.record.contexts, len(self.vocabulary))
 
-    @property
-    def inference_method(self) -> str | None:
-        """The method of property inference that belongs to the model, if one does."""
-        return None if self.scoring.low_rank_score else "equation-2"
-
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
-        """0 where the world is silent, negative where it denies. `folds.evidence` lists labels."""
+        """How well each of `links` holds of each of `words`. Axes: (word, link).
+
+        It is 0 where the world is silent, and negative where it denies. `folds.evidence` lists the
+        labels.
+        """
         return self.evidence.strength(words, links)
 
     def _similarity(self, shared: Shared) -> np.ndarray:
@@ -125,17 +191,14 @@ class FoldsModel(Model):
         return np.concatenate([np.empty(0), *measured])
 
     def save(self, draft: Draft) -> None:
-        for part in (self.vocabulary, self.complex_vectors, self.space, self.record):
-            part.save(draft)
+        self.vocabulary.save(draft)
+        self.space.save(draft)
         (draft.path / "scoring.json").write_text(json.dumps(self.scoring._asdict()))
+        if draft.path != self._files.path:  # training writes these straight into its draft
+            for name in filter(self._files.__contains__, _FILES):
+                shutil.copyfile(self._files.file(name), draft.path / name)
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
-        vocabulary = Vocabulary.load(stored)
-        return cls(
-            vocabulary,
-            ComplexVectors.load(stored),
-            Space.load(stored),
-            Scoring(**json.loads(stored.file("scoring.json").read_bytes())),
-            lambda: Record.load(stored, len(vocabulary)),
-        )
+        scoring = Scoring(**json.loads(stored.file("scoring.json").read_bytes()))
+        return cls(Vocabulary.load(stored), Space.load(stored), scoring, stored)

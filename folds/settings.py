@@ -42,7 +42,9 @@ class FoldsSettings(SpaceSettings):
 
     # Negative evidence.
     imaginary: bool = Field(default=True, description="Off counts a denial as an assertion")
-    contrasts: bool = Field(default=True, description="Read or, from-to and un- as denials")
+    contrasts: bool = Field(
+        default=True, description="Turn τ by the evidence that two words are opposites"
+    )
 
     # Weights.
     weighting: Literal["raw", "association"] = Field(

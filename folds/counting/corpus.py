@@ -1,159 +1,197 @@
-"""Counting a whole corpus: the lexicon in one pass over its shards, and the world in another."""
+"""Counting a whole corpus: the lexicon in one pass over its shards, and the world in another.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+A task is a few shards. Each leaves its results in `folder`, which all workers must share.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import coo_array, csr_array
 
-from folds.contexts import MAX_ENTITIES
-from folds.counting.summing import NO_SENTENCE, summed
+from folds.arrays import stacked, take, unscrambled
+from folds.contexts import is_local
+from folds.counting import buckets
+from folds.counting.buckets import CELLS, Bucket, Pools, spill_sums
+from folds.counting.summing import Sums, merged, summed
 from folds.counting.surface import count_surface, tally_tokens
+from folds.counting.topics import in_articles, in_sentences, word_uses
+from folds.counting.words import count_words
 from folds.settings import FoldsSettings
-from folds.world.lexicon import Index, Lexicon, choose_symbols
-from folds.world.mentions import Mentions
-from folds.world.tuples import EVERYTHING, shared_out
-from folds.world.words import Counts, count_world
-from funcsem.errors import FuncsemError
+from folds.sources import sentence_sources
+from folds.spilling import Spill, ranges
+from folds.world.building import build_world
+from folds.world.lexicon import Index, Lexicon, added_up, choose_symbols, uses_of_words
+from folds.world.mentions import Mentions, find_mentions
 from funcsem.graphs.corpus import Corpus, Shard
-from funcsem.parallel import map_tasks
+from funcsem.parallel import Mapper
 from funcsem.progress import progress
+from funcsem.storage import replacing
 
-# Contexts are split among buckets that are summed one at a time, which bounds the memory.
-_BUCKETS = 31
-_MIN_PENDING = 200_000
-_context, _word = pl.col("context"), pl.col("word")
-_positive, _negative = pl.col("positive"), pl.col("negative")
+_SENTENCES_A_TASK = 30_000
+_SPELLINGS_AT_ONCE = 5_000_000
+
+
+class _Prepared(NamedTuple):
+    """A shard after the first pass."""
+
+    shard: Shard
+    mentions: Spill | None  # None for surface contexts
+    sentences: int
+    nodes: int
+    first_sentence: int = 0
+    first_node: int = 0
+
+
+@dataclass
+class _Counted:
+    """What a task has spilled. Each file comes with the number of rows in each of its cells."""
+
+    words: list[tuple[Spill, np.ndarray]] = field(default_factory=list)
+    pooled: list[tuple[Spill, np.ndarray]] = field(default_factory=list)
+    local: list[tuple[Spill, np.ndarray]] = field(default_factory=list)  # no other task has these
+    shares: list[coo_array] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class WordCounts:
+class CorpusCounts:
     lexicon: Lexicon
-    counts: csr_array  # words by contexts: positive + negative·i
-    sources: np.ndarray  # for each stored count, a sentence that it came from
-    contexts: np.ndarray  # the key of each column
-    entity_mass: np.ndarray  # μ of each column over entities, or empty if that is not counted
+    buckets: list[Bucket]  # between them, they have every context once
+    pools: Pools
     shard_starts: np.ndarray  # the number of each shard's first sentence
 
 
-def count_corpus(corpus: Corpus, settings: FoldsSettings, **where: Any) -> WordCounts:
-    """`where` holds the `workers` and `scheduler` of `map_tasks`."""
-    sizes = [(0, 0)]
+def shard_groups(corpus: Corpus) -> list[list[Shard]]:
+    """The shards of each task."""
+    step = max(round(_SENTENCES_A_TASK * len(corpus.shards) / len(corpus)), 1)
+    return [corpus.shards[start : start + step] for start in range(0, len(corpus.shards), step)]
 
-    def tallies() -> Iterator[pl.DataFrame]:
-        with progress("Finding words", len(corpus.shards)) as advance:
-            for tally, size in map_tasks(partial(_tally, settings), corpus.shards, **where):
-                sizes.append(size)
-                yield tally
-                advance(1)
 
-    lexicon = choose_symbols(tallies(), settings)
-    starts = np.cumsum(sizes, axis=0)
-    if settings.fillers == "entities" and starts[-1, 1] > MAX_ENTITIES:
-        raise FuncsemError(
-            f"With fillers=entities a corpus can have {MAX_ENTITIES:,} nodes, and this one has "
-            f"{starts[-1, 1]:,}. Set fillers=predicates."
-        )
-
-    words, pooled, shares = _Sums("word"), _Sums("holder"), []
-    tasks = zip(corpus.shards, starts.tolist(), strict=False)
-    with progress("Building the model world", len(corpus.shards)) as advance:
-        for counts in map_tasks(partial(_count, lexicon.index(), settings), tasks, **where):
-            words.add(counts.words)
-            pooled.add(counts.pooled)
-            shares.append(counts.shares)
+def count_corpus(
+    corpus: Corpus, settings: FoldsSettings, folder: Path, run: Mapper
+) -> CorpusCounts:
+    """Count the contexts of each word, leaving the sums in `folder`. `run` maps over tasks."""
+    lexicon, tasks = _find_words(corpus, settings, folder, run)
+    words, pooled, local = [], [], []
+    sizes, shares = np.zeros(CELLS, np.int64), []
+    with progress("Building the model world", len(tasks)) as advance:
+        for counted in run(partial(_count, lexicon.index(), settings, folder), tasks):
+            words += [spill for spill, _ in counted.words]
+            pooled += [spill for spill, _ in counted.pooled]
+            sizes += sum(size for _, size in counted.words + counted.pooled)
+            local += [Bucket((0, CELLS), [spill], []) for spill, _ in counted.local]
+            shares += counted.shares
+            if sum(part.nnz for part in shares[1:]) > 2 * sum(part.nnz for part in shares[:1]):
+                shares = [_added(shares)]
             advance(1)
-        least = settings.min_frequency * int(lexicon.symbols["count"][: lexicon.words].sum())
-        buckets = _finished(words, pooled, shares, least if settings.prune else 0)
-        return _assembled(buckets, lexicon, starts[:-1, 0])
+    cuts = ranges(sizes, buckets.ENTRIES_AT_ONCE) if sizes.any() else []
+    shared = [Bucket(cells, words, pooled) for cells in cuts]
+    starts = np.array([prepared.first_sentence for task in tasks for prepared in task])
+    return CorpusCounts(lexicon, shared + local, _pools(shares, settings), starts)
 
 
-def _tally(settings: FoldsSettings, shard: Shard) -> tuple[pl.DataFrame, tuple[int, int]]:
-    mentions = Mentions(shard, settings.names_are_constants)
-    tally = tally_tokens(shard) if settings.contexts == "surface" else mentions.tally()
-    return tally, (mentions.sentences.height, mentions.stored.height)
+def _find_words(
+    corpus: Corpus, settings: FoldsSettings, folder: Path, run: Mapper
+) -> tuple[Lexicon, list[list[_Prepared]]]:
+    groups, tasks, files = shard_groups(corpus), [], []
+    sentences = nodes = uses = spellings = 0
+    with progress("Finding words", len(groups)) as advance:
+        for task, file, own_uses, rows in run(partial(_prepare, settings, folder), groups):
+            for place, prepared in enumerate(task):
+                task[place] = prepared._replace(first_sentence=sentences, first_node=nodes)
+                sentences, nodes = sentences + prepared.sentences, nodes + prepared.nodes
+            tasks.append(task)
+            files.append(file)
+            uses, spellings = uses + own_uses, spellings + rows
+            advance(1)
+        return choose_symbols(_tally_parts(files, spellings), uses, settings), tasks
 
 
-def _count(lexicon: Index, settings: FoldsSettings, task: tuple[Shard, list[int]]) -> Counts:
-    shard, (first_sentence, first_node) = task
-    if settings.contexts == "surface":
-        counts = Counts.without_pools(count_surface(shard, lexicon))
-    else:
-        mentions = Mentions(shard, settings.names_are_constants)
-        counts = count_world(mentions, lexicon, settings, first_node)
-    sources = pl.col("affirmed_in", "denied_in")
-    changes = [pl.when(sources == NO_SENTENCE).then(sources).otherwise(sources + first_sentence)]
-    if not settings.imaginary:
-        changes += [_positive + _negative, _negative * 0]
-    return Counts(
-        counts.words.with_columns(changes), counts.pooled.with_columns(changes), counts.shares
+def _prepare(
+    settings: FoldsSettings, folder: Path, shards: Sequence[Shard]
+) -> tuple[list[_Prepared], Path, int, int]:
+    """The shards, the file of their tally, its uses of words, and its number of rows."""
+    task, tallies = [], []
+    for shard in shards:
+        if settings.contexts == "surface":
+            tally, sentences = tally_tokens(shard), len(shard.table("sentences", "document"))
+            task.append(_Prepared(shard, None, sentences, 0))
+        else:
+            mentions, tally = find_mentions(shard, settings)
+            spill = Spill.write(folder / f"mentions-{shard.number}", mentions._asdict())
+            task.append(_Prepared(shard, spill, len(mentions.documents), len(mentions.tag)))
+        tallies.append(tally)
+    tally, path = added_up(tallies), folder / f"tally-{shards[0].number}"
+    with replacing(path) as temporary:
+        temporary.write_bytes(tally.write_ipc(None).getbuffer())
+    return task, path, uses_of_words(tally), len(tally)
+
+
+def _tally_parts(files: Sequence[Path], rows: int) -> Iterator[pl.DataFrame]:
+    """The corpus's tally, a few million spellings at a time, with each lemma in one part."""
+    parts = 1 + rows // _SPELLINGS_AT_ONCE
+    for part in range(parts):
+        wanted = pl.col("lemma").hash() % parts == part if parts > 1 else True
+        yield added_up(pl.read_ipc(file.read_bytes()).filter(wanted) for file in files)
+
+
+def _count(
+    lexicon: Index, settings: FoldsSettings, folder: Path, task: Sequence[_Prepared]
+) -> _Counted:
+    words, pooled, masses, uses, counted = [], [], [], [], _Counted()
+    for shard, spill, _, _, first_sentence, first_node in task:
+        if spill is None:
+            words.append(count_surface(shard, lexicon, first_sentence))
+            continue
+        mentions = Mentions(*spill.read(Mentions._fields))
+        world = build_world(mentions, shard.table("facts"), lexicon, settings, first_node)
+        sources = sentence_sources(mentions.lengths, first_sentence)
+        own = count_words(world, lexicon, settings, sources)
+        words.append(own.words)
+        pooled.append(own.pooled)
+        masses += [own.mass] if own.mass else []
+        counted.shares.append(own.shares)
+        if settings.topics:
+            uses.append(word_uses(world, lexicon.words))
+            words.append(in_articles(uses[-1], sources))
+
+    def spilled(name: str, sums: Sums) -> list[tuple[Spill, np.ndarray]]:
+        path = folder / f"{name}-{task[0].shard.number}"
+        return [spill_sums(path, sums)] if len(sums.columns.size) else []
+
+    sums = summed(stacked(words))
+    sums = merged([sums, *masses]) if masses else sums
+    if settings.fillers == "entities":
+        local = is_local(unscrambled(sums.columns.digest))
+        counted.local, sums = spilled("local", _part(sums, local)), _part(sums, ~local)
+    counted.words = spilled("words", sums)
+    counted.words += spilled("sentences", in_sentences(uses, lexicon.words)) if uses else []
+    counted.pooled = spilled("pooled", summed(stacked(pooled))) if pooled else []
+    return counted
+
+
+def _part(sums: Sums, wanted: np.ndarray) -> Sums:
+    columns, entries = sums
+    return Sums(take(columns, wanted), take(entries, np.repeat(wanted, columns.size)))
+
+
+def _added(parts: Sequence[coo_array]) -> coo_array:
+    data, *places = (
+        np.concatenate(c) for c in zip(*((p.data, *p.coords) for p in parts), strict=True)
     )
+    return csr_array((data, places), shape=parts[0].shape).tocoo()
 
 
-class _Sums:
-    """Running sums of tuples. A bucket is summed again whenever it has doubled."""
-
-    def __init__(self, holder: str) -> None:
-        self._holder = holder
-        self._buckets: list[list[pl.DataFrame]] = []
-
-    def add(self, tuples: pl.DataFrame) -> None:
-        self._buckets = self._buckets or [[tuples.clear()] for _ in range(_BUCKETS)]
-        for (number,), part in tuples.group_by(_context % _BUCKETS):
-            bucket = self._buckets[number]
-            bucket.append(part)
-            if sum(map(len, bucket[1:])) > max(len(bucket[0]), _MIN_PENDING):
-                bucket[:] = [summed(pl.concat(bucket), self._holder)]
-
-    def pop(self) -> pl.DataFrame:
-        return pl.concat(self._buckets.pop())
-
-
-def _finished(
-    words: _Sums, pooled: _Sums, shares: list[pl.DataFrame], least: float
-) -> Iterator[pl.DataFrame]:
-    """Each bucket with its share of the pools, sorted, without contexts rarer than `least`."""
-    share = pl.concat(shares).group_by("word", "holder").agg(pl.col("share").sum())
+def _pools(parts: Sequence[coo_array], settings: FoldsSettings) -> Pools:
+    if not parts:
+        return Pools(csr_array((1, 1)), np.zeros(1))
+    shares = _added(parts).tocsr()
     # However many documents use a name, it is one entity.
-    is_name = pl.col("holder") < 0
-    share = share.with_columns(share=pl.col("share").clip(upper_bound=pl.when(is_name).then(1)))
-    for _ in range(_BUCKETS):
-        bucket = summed(pl.concat([words.pop(), shared_out(share, summed(pooled.pop(), "holder"))]))
-        bucket = bucket[np.argsort(bucket["context"].to_numpy())]
-        columns = bucket["context"].rle_id().to_numpy()
-        seen = bucket.select((_positive + _negative) * (_word != EVERYTHING)).to_series()
-        yield bucket.filter((np.bincount(columns, seen) > least)[columns])
-
-
-def _assembled(buckets: Iterator[pl.DataFrame], lexicon: Lexicon, starts: np.ndarray) -> WordCounts:
-    affirmed, denied = pl.col("affirmed_in"), pl.col("denied_in")
-    is_denied = (_negative > _positive) | (affirmed == NO_SENTENCE)
-    source = pl.when(is_denied & (denied != NO_SENTENCE)).then(denied).otherwise(affirmed)
-    parts, columns, masses = [], [], []
-    for bucket in buckets:
-        masses.append(bucket.filter(_word == EVERYTHING)["positive"])
-        bucket = bucket.filter(_word != EVERYTHING)
-        columns.append(bucket["context"].rle().struct.unnest())
-        parts.append(bucket.select("word", "positive", "negative", source=source))
-    entries, runs = pl.concat(parts), pl.concat(columns)
-    del parts
-    if entries.is_empty():
-        raise FuncsemError(
-            "The corpus asserts nothing of its words. See what was read with "
-            "`funcsem show CORPUS --as facts`."
-        )
-    # Transposing the entries' numbers gives their order by word, in linear time.
-    column_starts = np.concatenate([[0], runs["len"].cum_sum()]).astype(np.int32)
-    numbers = np.arange(entries.height, dtype=np.int32)
-    shape = (lexicon.words, runs.height)
-    counts = csc_array((numbers, entries["word"].to_numpy(), column_starts), shape=shape).tocsr()
-    order = counts.data
-    counts.data = np.empty(len(order), np.complex64)
-    counts.data.real = entries["positive"].to_numpy()[order]
-    counts.data.imag = entries["negative"].to_numpy()[order]
-    sources = entries["source"].to_numpy()[order]
-    mass = pl.concat(masses).to_numpy()
-    return WordCounts(lexicon, counts, sources, runs["value"].to_numpy(), mass, starts)
+    names = shares.data[shares.indptr[shares.shape[0] // 2] :]
+    names.clip(max=1, out=names)
+    bearers = shares[:, [-1]].toarray().ravel() * (settings.mass == "entities")
+    return Pools(shares[:, :-1], bearers)

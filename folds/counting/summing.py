@@ -1,55 +1,120 @@
-"""Adding up the tuples that have one holder and context, where most of training's time goes."""
+"""Adding up the counts that have one context and one holder: a word, an entity or a pool.
+
+A *side* is a holder's number times two, plus one for its negative count. Few things are denied, so
+this keeps most rows to one count.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
-from numba import njit
+from scipy.sparse import csr_array
 
-COUNTS = ("positive", "negative", "affirmed_in", "denied_in")
-NO_SENTENCE = 2**32 - 1
-
-
-def summed(tuples: pl.DataFrame, holder: str = "word") -> pl.DataFrame:
-    """Sum the counts, and keep the first sentences. Four times as fast as Polars's `group_by`."""
-    names = (holder, "context", *COUNTS)
-    # Writable copies: the sums are made in place, at the first row of each group.
-    columns = [tuples[name].to_numpy(writable=True) for name in names]
-    groups = _sum_in_place(*columns)
-    return pl.DataFrame(
-        {name: column[:groups].copy() for name, column in zip(names, columns, strict=True)}
-    )
+from folds.arrays import groups, run_starts, scrambled, spans, stacked, take
+from folds.sources import NOWHERE
 
 
-@njit(cache=True, nogil=True)
-def _sum_in_place(
-    holder: np.ndarray,
-    context: np.ndarray,
-    positive: np.ndarray,
-    negative: np.ndarray,
-    affirmed_in: np.ndarray,
-    denied_in: np.ndarray,
-) -> int:
-    """Move the groups to the front through a hash table, and return their number."""
-    bits = int(np.log2(len(holder) + 1)) + 2
-    table = np.full(1 << bits, -1, np.int32)
-    multiplier = np.uint64(0x9E3779B97F4A7C15)
-    groups = 0
-    for row in range(len(holder)):
-        mixed = np.uint64(context[row]) * multiplier
-        mixed = ((mixed ^ (mixed >> np.uint64(32))) + np.uint64(holder[row])) * multiplier
-        place = np.int64(mixed >> np.uint64(64 - bits))
-        group = table[place]
-        while group >= 0 and (context[group] != context[row] or holder[group] != holder[row]):
-            place = (place + 1) & (len(table) - 1)
-            group = table[place]
-        if group >= 0:
-            positive[group] += positive[row]
-            negative[group] += negative[row]
-            affirmed_in[group] = min(affirmed_in[group], affirmed_in[row])
-            denied_in[group] = min(denied_in[group], denied_in[row])
-        else:
-            table[place] = groups
-            holder[groups], context[groups] = holder[row], context[row]
-            positive[groups], negative[groups] = positive[row], negative[row]
-            affirmed_in[groups], denied_in[groups] = affirmed_in[row], denied_in[row]
-            groups += 1
-    return groups
+class Counts(NamedTuple):
+    """Counts that are not added up yet, one a row."""
+
+    context: np.ndarray
+    side: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
+    source: np.ndarray
+
+
+class Columns(NamedTuple):
+    """One row for each context, in order of digest."""
+
+    digest: np.ndarray  # the scrambled key, by which contexts are split evenly into buckets
+    size: np.ndarray  # its number of entries
+    mass: np.ndarray  # μ over entities, or 0 where that is not counted
+
+
+class Entries(NamedTuple):
+    """The entries of each context in turn."""
+
+    side: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
+    source: np.ndarray
+
+
+class Sums(NamedTuple):
+    columns: Columns
+    entries: Entries
+
+
+class ComplexSums(NamedTuple):
+    """One row for each context and holder, with both its counts."""
+
+    column: np.ndarray
+    holder: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]  # positive + negative·i
+    source: np.ndarray  # for the greater of the two counts
+
+
+def affirmed(context: np.ndarray, holder: np.ndarray, source: np.ndarray) -> Counts:
+    """One positive count for each `holder` in its `context`."""
+    return Counts(context, 2 * holder, np.ones(len(holder), np.float32), source)
+
+
+def summed(counts: Counts) -> Sums:
+    """Add up the counts, and keep the best source of each sum."""
+    digests, column = groups(scrambled(counts.context))
+    return _added(digests, np.zeros(len(digests), np.float32), column, Entries(*counts[1:]))
+
+
+def merged(parts: Iterable[Sums]) -> Sums:
+    """Add up sums."""
+    columns, entries = map(stacked, zip(*parts, strict=True))
+    digests, column = groups(columns.digest)
+    mass = np.bincount(column, columns.mass, len(digests)).astype(np.float32)
+    return _added(digests, mass, np.repeat(column, columns.size), entries)
+
+
+def _added(digests: np.ndarray, mass: np.ndarray, column: np.ndarray, entries: Entries) -> Sums:
+    bits = int(entries.side.max(initial=0)).bit_length()
+    cells, cell = groups(column << bits | entries.side)
+    source = np.full(len(cells), NOWHERE, np.uint32)
+    np.minimum.at(source, cell, entries.source)
+    count = np.bincount(cell, entries.count, len(cells)).astype(np.float32)
+    size = np.bincount(cells >> bits, minlength=len(digests)).astype(np.int32)
+    side = (cells & (2**bits - 1)).astype(np.int32)
+    return Sums(Columns(digests, size, mass), Entries(side, count, source))
+
+
+def as_complex(sums: Sums) -> ComplexSums:
+    """Join the two sides of each holder. The entries must be as `summed` leaves them."""
+    side, count, source = sums.entries
+    column = np.repeat(np.arange(len(sums.columns.size), dtype=np.int32), sums.columns.size)
+    is_first = run_starts(side >> 1) | run_starts(column)
+    first = np.flatnonzero(is_first)
+    joined = take(ComplexSums(column, side >> 1, count, source), first)
+    joined = joined._replace(count=joined.count.astype(np.complex64))
+    denials = np.flatnonzero(side & 1)
+    rows = np.searchsorted(first, denials, "right") - 1
+    joined.count.real[rows[is_first[denials]]] = 0
+    joined.count.imag[rows] = count[denials]
+    is_greater = count[denials] > joined.count.real[rows]
+    joined.source[rows[is_greater]] = source[denials[is_greater]]
+    return joined
+
+
+def entity_mass(sums: Sums, bearers: np.ndarray) -> Sums:
+    """μ of equation 11, with no entries, from the sums of holders that have so many `bearers`."""
+    joined, columns = as_complex(sums), sums.columns
+    mass = np.bincount(joined.column, abs(joined.count) * bearers[joined.holder], len(columns.size))
+    columns = Columns(columns.digest, np.zeros_like(columns.size), mass.astype(np.float32))
+    return Sums(columns, take(sums.entries, np.empty(0, int)))
+
+
+def shared_out(entries: Entries, shares: csr_array) -> tuple[np.ndarray, Entries]:
+    """Give each word (column of `shares`) its share of the entries of each holder (row).
+
+    Returns the row that each new entry came from, and the new entries.
+    """
+    holder = entries.side >> 1
+    rows, places = spans(shares.indptr[holder], np.diff(shares.indptr)[holder])
+    side, count, source = take(entries, rows)
+    side = 2 * shares.indices.take(places).astype(np.int32) + (side & 1)
+    return rows, Entries(side, count * shares.data.take(places), source)

@@ -1,15 +1,16 @@
 """Contexts from the order of words alone, against which logical contexts are tested."""
 
+import numpy as np
 import polars as pl
 
+from folds.arrays import NONE, stacked, take
 from folds.contexts import NEIGHBOUR, OFFSETS, pack
-from folds.counting.summing import summed
+from folds.counting.summing import Counts, affirmed
+from folds.sources import sentence_sources
 from folds.world.lexicon import TOKEN_TAG, Index
-from folds.world.tuples import counted, of_word
+from folds.world.mentions import digest
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.relations import content_words
-
-_sentence, _symbol = pl.col("sentence"), pl.col("symbol")
 
 
 def shard_tokens(shard: Shard) -> pl.DataFrame:
@@ -24,18 +25,22 @@ def shard_tokens(shard: Shard) -> pl.DataFrame:
 
 
 def tally_tokens(shard: Shard) -> pl.DataFrame:
+    """The shard's tally for `choose_symbols`."""
     tally = shard_tokens(shard).group_by("lemma", "pos").agg(count=pl.len().cast(pl.Int64))
-    return tally.with_columns(attested=pl.lit(None, pl.Int64), titled=False)
+    return tally.with_columns(attested=pl.lit(None, pl.Int64), titled=False, digest=digest(tally))
 
 
-def count_surface(shard: Shard, lexicon: Index) -> pl.DataFrame:
+def count_surface(shard: Shard, lexicon: Index, first_sentence: int) -> Counts:
+    """Each word with the two on either side of it."""
     tokens = shard_tokens(shard)
-    tokens = tokens.select("sentence", symbol=lexicon.find(tokens))
-    parts = [
-        tokens.with_columns(neighbour=_symbol.shift(-offset))
-        .filter(_sentence == _sentence.shift(-offset))
-        .drop_nulls()
-        .select(of_word(_symbol, pack(NEIGHBOUR, slot, 0, pl.col("neighbour")), counted()))
-        for slot, offset in enumerate(OFFSETS)
-    ]
-    return summed(pl.concat(parts))
+    symbol, sentence = lexicon.find(digest(tokens)), tokens["sentence"].to_numpy()
+    lengths = shard.table("sentences", "text")["text"].str.len_bytes().to_numpy()
+    sources = sentence_sources(lengths, first_sentence)[sentence]
+    parts = []
+    for slot, offset in enumerate(OFFSETS):
+        own = np.arange(max(-offset, 0), len(symbol) - max(offset, 0))
+        word, neighbour = symbol[own], symbol[own + offset]
+        counts = affirmed(pack(NEIGHBOUR, slot, 0, neighbour), word, sources[own])
+        are_known = (word != NONE) & (word < lexicon.words) & (neighbour != NONE)
+        parts.append(take(counts, are_known & (sentence[own] == sentence[own + offset])))
+    return stacked(parts)

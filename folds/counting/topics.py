@@ -3,56 +3,84 @@
 These contexts are no part of equation 1. They serve the cosine, and the evidence for a property.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import polars as pl
+import numpy as np
+from scipy.sparse import csr_array
 
+from folds.arrays import NONE, first_rows, in_order, look_up, run_starts, scrambled, stacked, take
 from folds.contexts import ARTICLE, DEFINITION, SENTENCE, pack
-from folds.world.lexicon import Index
-from folds.world.mentions import NAME_TAG, Mentions
-from folds.world.tuples import counted, of_word
+from folds.counting.summing import Columns, Counts, Entries, Sums, affirmed
+from folds.sources import NOWHERE
+from folds.world.building import World
+from folds.world.mentions import Tag
 
 _PASSAGE = 32  # a longer sentence counts as several, which keeps the pairs linear in its length
-_symbol, _pos, _other = pl.col("symbol"), pl.col("pos"), pl.col("other")
 
 
-def topical_tuples(
-    mentions: Mentions, nodes: pl.DataFrame, lexicon: Index
-) -> Iterator[pl.DataFrame]:
-    columns = ("node", "sentence", "document", "lemma", "pos", "symbol")
-    compounds = mentions.compounds.with_columns(symbol=lexicon.find(mentions.compounds))
-    pronouns = nodes.filter(pl.col("lemma") == "pron").with_columns(symbol="noun", pos=pl.lit("n"))
-    used = pl.concat(
-        part.select(columns) for part in (nodes.filter("content"), compounds, pronouns)
-    ).filter(_symbol < lexicon.words)
-    common = used.filter(_pos != NAME_TAG)
-    yield _in_sentences(common)
-    yield from _in_articles(common, _subjects(used, mentions))
+class Uses(NamedTuple):
+    """Uses of words, in order of node. A pronoun is a use of its entity's noun."""
+
+    word: np.ndarray
+    sentence: np.ndarray
+    document: np.ndarray
+    is_name: np.ndarray
+    is_title: np.ndarray
 
 
-def _in_sentences(words: pl.DataFrame) -> pl.DataFrame:
-    words = words.unique(("sentence", "symbol"), keep="first").sort("node", "symbol")
-    place = pl.int_range(pl.len())
-    starts = pl.when(pl.col("sentence").is_first_distinct()).then(place).forward_fill()
-    words = words.with_columns(passage=place - (place - starts) % _PASSAGE)
-    nouns = words.filter(_pos == "n").select("passage", "sentence", "symbol")
-    pairs = nouns.join(words.select("passage", other="symbol"), on="passage")
-    return pairs.filter(_symbol != _other).select(
-        of_word(_symbol, pack(SENTENCE, 1, 2, _other), counted())
+def word_uses(world: World, words: int) -> Uses:
+    """The uses of the first `words` symbols in a shard."""
+    mentions, nodes = world.mentions, world.nodes
+    own = np.where(mentions.tag <= Tag.NAME, nodes.symbol, NONE)
+    own = np.where(mentions.tag == Tag.PRONOUN, nodes.noun, own)
+    titled = np.zeros(len(own), bool)
+    titled[mentions.compound_heads] = mentions.compound_titled
+    word = np.stack([own, nodes.compound], axis=1).ravel()
+    places = np.flatnonzero((word != NONE) & (word < words))
+    node, is_compound = places >> 1, places & 1 == 1
+    return Uses(
+        word[places],
+        mentions.sentence[node],
+        nodes.document[node],
+        (mentions.tag[node] == Tag.NAME) & ~is_compound,
+        np.where(is_compound, titled[node], mentions.titled[node]),
     )
 
 
-def _subjects(words: pl.DataFrame, mentions: Mentions) -> pl.DataFrame:
+def in_articles(uses: Uses, sources: np.ndarray) -> Counts:
     """An article's subject is the word of its title, as it first uses that word."""
-    title, lemma = mentions.sentences["title"].gather(words["sentence"]), pl.col("lemma")
-    titled = words.filter((lemma == title) | (lemma + "s" == title))
-    subjects = titled.sort("node", "symbol").unique("document", keep="first")
-    return subjects.select("document", other="symbol", opening="sentence")
+    titled = take(uses, uses.is_title)
+    first = first_rows(titled.document, int(uses.document.max(initial=0)) + 1)[uses.document]
+    kept = np.flatnonzero((first != NONE) & ~uses.is_name)
+    word, sentence, first = uses.word[kept], uses.sentence[kept], first[kept]
+    subject, source = look_up(titled.word, first), sources[sentence]
+    defining = affirmed(pack(DEFINITION, 1, 2, word), subject, source)
+    return stacked(
+        [
+            affirmed(pack(ARTICLE, 1, 2, word), subject, source),
+            affirmed(pack(ARTICLE, 2, 1, subject), word, source),
+            take(defining, sentence == look_up(titled.sentence, first)),
+        ]
+    )
 
 
-def _in_articles(words: pl.DataFrame, subjects: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    said = words.select("document", "sentence", "symbol").join(subjects, on="document")
-    yield said.select(of_word(_other, pack(ARTICLE, 1, 2, _symbol), counted()))
-    yield said.select(of_word(_symbol, pack(ARTICLE, 2, 1, _other), counted()))
-    defining = said.filter(pl.col("sentence") == pl.col("opening"))
-    yield defining.select(of_word(_other, pack(DEFINITION, 1, 2, _symbol), counted()))
+def in_sentences(shards: Sequence[Uses], words: int) -> Sums:
+    """In how many sentences each two words meet. These counts cite no sentence."""
+    digests, context_word = in_order(scrambled(pack(SENTENCE, 1, 2, np.arange(words))))
+    word = np.concatenate([uses.word[~uses.is_name] for uses in shards])
+    opens = np.concatenate([run_starts(uses.sentence[~uses.is_name]) for uses in shards])
+    places = np.arange(len(word))
+    offsets = places - np.maximum.accumulate(places * opens)
+    starts = np.append(np.flatnonzero(offsets % _PASSAGE == 0), len(word))
+    shape = (len(starts) - 1, words)
+    passages = csr_array((np.ones(len(word), np.float32), word, starts), shape=shape)
+    passages.sum_duplicates()
+    passages.data[:] = 1
+    met = passages.T.tocsr()[context_word] @ passages
+    met.data[met.indices == np.repeat(context_word, np.diff(met.indptr))] = 0
+    met.eliminate_zeros()
+    size = np.diff(met.indptr).astype(np.int32)
+    columns = take(Columns(digests, size, np.zeros(words, np.float32)), size > 0)
+    side, source = 2 * met.indices.astype(np.int32), np.full(met.nnz, NOWHERE, np.uint32)
+    return Sums(columns, Entries(side, met.data, source))

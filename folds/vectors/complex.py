@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from folds import equations
-from funcsem.storage import Draft, Stored
+from funcsem.storage import Stored
 
 
 def totals_in_group(matrix: csr_array, groups: np.ndarray) -> np.ndarray:
@@ -69,13 +69,6 @@ class ComplexVectors:
         importance, mass = stored.array("importance"), stored.array("mass")
         parts = tuple(stored.array(name) for name in ("values", "columns", "row_starts"))
         return cls(csr_array(parts, shape=(len(mass), len(importance))), importance, mass)
-
-    def save(self, draft: Draft) -> None:
-        draft.save_array("values", self.values.data)
-        draft.save_array("columns", self.values.indices)
-        draft.save_array("row_starts", self.values.indptr)
-        draft.save_array("importance", self.importance)
-        draft.save_array("mass", self.mass)
 
     def entries(self, word: int) -> slice:
         """Where a word's contexts lie among the stored entries."""

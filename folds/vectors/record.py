@@ -1,65 +1,59 @@
 """What the model world says of each word, before any weighting, and where the corpus says it."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from folds import contexts
-from funcsem.storage import Draft, Stored
-
-_ARRAYS = ("contexts", "magnitudes", "sources", "shard_starts")
-_MARKS = {
-    contexts.BLANK: "_",
-    contexts.LISTED: "and",
-    contexts.ARTICLE: "article_mentions",
-    contexts.DEFINITION: "definition_mentions",
-    contexts.SENTENCE: "mentioned_with",
-}
+from folds.vectors.complex import ComplexVectors
+from funcsem.storage import Stored
 
 
-@dataclass(frozen=True)
 class Record:
-    symbols: pl.DataFrame  # lemma, pos, count; the vocabulary comes first
-    words: int
-    contexts: np.ndarray  # the key of each column of the vectors
-    magnitudes: np.ndarray  # of the unweighted count, for each entry of the vectors
-    sources: np.ndarray  # the number of a sentence, for each entry of the vectors
-    shard_starts: np.ndarray  # the number of each shard's first sentence
+    """The part of a stored model that similarity does not need, read when it is first used."""
 
-    @classmethod
-    def load(cls, stored: Stored, words: int) -> "Record":
-        symbols = pl.read_parquet(stored.file("symbols.parquet"), glob=False)
-        return cls(symbols, words, *(stored.array(name) for name in _ARRAYS))
+    def __init__(self, stored: Stored, words: int) -> None:
+        self._stored, self.words = stored, words
 
-    def save(self, draft: Draft) -> None:
-        draft.save_table("symbols", self.symbols)
-        for name in _ARRAYS:
-            draft.save_array(name, getattr(self, name))
+    @cached_property
+    def symbols(self) -> pl.DataFrame:
+        """`lemma`, `pos` and `count` of each symbol. The first `words` are the vocabulary."""
+        return pl.read_parquet(self._stored.file("symbols.parquet"), glob=False)
+
+    @cached_property
+    def contexts(self) -> np.ndarray:
+        """The key of each column of the vectors."""
+        return self._stored.array("contexts")
+
+    @cached_property
+    def magnitudes(self) -> np.ndarray:
+        """That of the unweighted count, for each entry of the vectors."""
+        return self._stored.array("magnitudes")
+
+    @cached_property
+    def sources(self) -> np.ndarray:
+        """For each entry of the vectors, a sentence, as `folds.sources` packs it."""
+        return self._stored.array("sources")
+
+    @cached_property
+    def shard_starts(self) -> np.ndarray:
+        """The number of each shard's first sentence."""
+        return self._stored.array("shard_starts")
+
+    def counts(self, vectors: ComplexVectors, entries: slice | np.ndarray) -> np.ndarray:
+        """The unweighted counts, positive + negative·i, of some `entries` of the `vectors`."""
+        values = vectors.values.data[entries]
+        return values * (self.magnitudes[entries] / np.abs(values))
 
     def describe(self, column: int) -> str:
-        """A context as an atom, with # for the word: `eat(#, fish)`, `live_in(#, _, river)`."""
-        predicate, via, slot, other, filler = map(int, contexts.unpack(self.contexts[column]))
-        if predicate == contexts.NEIGHBOUR:
-            offset = contexts.OFFSETS[slot]
-            words = ["#", *"_" * (abs(offset) - 1), self._spell(filler)]
-            return " ".join(words if offset > 0 else words[::-1])
-        if predicate == contexts.OPPOSED:
-            return f"distinctly_{self._spell(filler)}(#)"
-        name = self._spell(predicate)
-        if via:
-            name += f"_{self._spell(self.words + via - 1)}"
-        if other and not slot:
-            return f"ARG{other}(#, {self._spell(filler)})"
-        if not slot:
-            return f"{name}(#)"
-        slots = ["_"] * max(slot, other, 3 if via else 1)
-        slots[slot - 1] = "#"
-        if other:
-            slots[other - 1] = self._spell(filler)
-        return f"{name}({', '.join(slots)})"
+        """The context of a `column`, as `folds.contexts.describe` writes it."""
+        return self.describe_all(np.array([column]))[0]
 
-    def _spell(self, symbol: int) -> str:
-        if symbol >= contexts.FIRST_ENTITY:
-            return f"d{symbol - contexts.FIRST_ENTITY}"
-        return _MARKS.get(symbol) or self.symbols["lemma"][symbol]
+    def describe_all(self, columns: np.ndarray) -> list[str]:
+        """`describe` for each of `columns`."""
+        return contexts.describe(self.contexts[columns], self._lemmas, self.words)
+
+    @cached_property
+    def _lemmas(self) -> list[str]:
+        return self.symbols["lemma"].to_list()

@@ -1,84 +1,87 @@
-"""From counts to complex vectors, and from those to their low-rank real counterpart."""
+"""From counts to complex coordinates, a piece of the contexts at a time.
+
+Weights change a coordinate's magnitude alone, and so never its truth value.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from folds import equations
-from folds.contexts import OPPOSED, Family, families, is_local, unpack
-from folds.counting.corpus import WordCounts
+from folds.contexts import Family, families, is_local
+from folds.counting.buckets import Totals
 from folds.settings import FoldsSettings
-from folds.vectors.complex import ComplexVectors, totals_in_group
-from folds.vectors.record import Record
-from funcsem.counts import low_rank_vectors, ppmi
-from funcsem.space import Space
 
 # As in PPMI, rare contexts are taken to be commoner than they were seen to be.
 _CONTEXT_SMOOTHING = 0.75
 # A count weighs little until it is about this many times what chance would give.
 _SURPRISE = 10
+# Chance is reckoned within a group of contexts, so that one does not dilute another. The logical
+# contexts are group 0, and each topical family is a group.
+_GROUPS = len(Family) - Family.ARTICLE + 1
 
 
-def _by_word(matrix: csr_array, of_words: np.ndarray) -> np.ndarray:
-    """One value a word, repeated for each of its entries."""
-    return np.repeat(of_words.astype(np.float32), np.diff(matrix.indptr))
+def _groups(contexts: np.ndarray) -> np.ndarray:
+    return np.maximum(families(contexts) - (Family.ARTICLE - 1), 0).astype(np.int32)
 
 
-def _with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
-    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+def is_logical(contexts: np.ndarray) -> np.ndarray:
+    """Whether each context takes part in equation 1, as topical ones do not."""
+    return families(contexts) < Family.ARTICLE
 
 
-def _unit_length(sizes: csr_array) -> np.ndarray:
-    lengths = np.sqrt(_with_data(sizes, sizes.data**2).sum(axis=1))
-    return sizes.data / _by_word(sizes, lengths)
+def holders(piece: Totals) -> np.ndarray:
+    """How many words have each context."""
+    return np.bincount(piece.column, minlength=len(piece.contexts))
 
 
-def association(sizes: csr_array, groups: np.ndarray) -> np.ndarray:
-    """log(1 + count / (10 · expected)): near to PPMI, but it never drops a context to zero.
-
-    Chance is reckoned within each group of contexts, so that one does not dilute another.
-    """
-    contexts = sizes.sum(axis=0) ** _CONTEXT_SMOOTHING
-    shares = (contexts / np.bincount(groups, contexts)[groups]).astype(np.float32)
-    expected = totals_in_group(sizes, groups) * shares[sizes.indices]
-    return np.log1p(sizes.data / (_SURPRISE * expected))
-
-
-def weigh(counted: WordCounts, settings: FoldsSettings) -> ComplexVectors:
-    """Weights change a coordinate's magnitude alone, and so never its truth value."""
-    counts, family = counted.counts, families(counted.contexts)
-    raw = np.abs(counts.data)
-    sizes = _with_data(counts, raw)
-    is_logical = family < Family.ARTICLE
-    if settings.weighting == "association":
-        sizes.data = association(sizes, np.where(is_logical, 0, family))
-    if settings.unit_length:
-        sizes.data = _unit_length(sizes)
-    if settings.mass == "entities" and settings.contexts == "logical":
-        mass = counted.entity_mass.astype(np.float64)
-    else:
-        mass = equations.context_mass(counts.indices, sizes.data)
-    importance = np.zeros(len(family), np.float32)
-    importance[is_logical] = equations.importance(mass[is_logical])
-    values = _with_data(counts, counts.data * (sizes.data / raw))
-    return ComplexVectors(values, importance, sizes @ importance)
-
-
-def worth_storing(counted: WordCounts) -> np.ndarray:
+def worth_storing(piece: Totals) -> np.ndarray:
     """The contexts but for those about one nameless entity that only one word has.
 
     Those are most of the paper's contexts, and they matter only to that word's own mass.
     """
-    holders = np.bincount(counted.counts.indices, minlength=len(counted.contexts))
-    return (holders > 1) | ~is_local(counted.contexts)
+    return (holders(piece) > 1) | ~is_local(piece.contexts)
 
 
-def low_rank(vectors: ComplexVectors, record: Record, settings: FoldsSettings) -> Space:
-    """An SVD of the PPMI of the counts, each signed by its truth value."""
-    is_logical = (vectors.importance > 0) & (unpack(record.contexts).predicate != OPPOSED)
-    sizes = _with_data(vectors.values, record.magnitudes)[:, is_logical]
-    signs = _with_data(vectors.values, 2 * equations.truth(vectors.values.data) - 1)[:, is_logical]
-    frequencies = record.symbols["count"].to_numpy()[: record.words]
-    rank = min(settings.dimensions, record.words)
-    signed = ppmi(sizes).multiply(signs).tocsr()
-    dense = low_rank_vectors(signed, frequencies, rank, settings.seed, iterations=1)
-    return Space.build(dense, frequencies, settings)
+class Margins(NamedTuple):
+    """What the weights need to know of all the contexts. Those of the pieces add up to it."""
+
+    words: np.ndarray  # the total magnitude of each group and word, flattened
+    contexts: np.ndarray  # the sum of the smoothed totals of each group's contexts
+
+    @classmethod
+    def of(cls, piece: Totals, words: int) -> "Margins":
+        sizes, group = np.abs(piece.count), _groups(piece.contexts)
+        totals = np.bincount(piece.column, sizes, len(group))
+        return cls(
+            np.bincount((group * words)[piece.column] + piece.word, sizes, _GROUPS * words),
+            np.bincount(group, totals**_CONTEXT_SMOOTHING, _GROUPS),
+        )
+
+
+@dataclass(frozen=True)
+class Weights:
+    settings: FoldsSettings
+    margins: Margins
+    lengths: np.ndarray | None = None  # of the words' vectors, if they are to be scaled to 1
+
+    def magnitudes(self, piece: Totals, raw: np.ndarray) -> np.ndarray:
+        """The weighted magnitude of each of the piece's counts, given the `raw` one."""
+        sizes = self._association(piece, raw) if self.settings.weighting == "association" else raw
+        return sizes if self.lengths is None else sizes / self.lengths[piece.word]
+
+    def mass(self, piece: Totals, raw: np.ndarray, weighted: np.ndarray) -> np.ndarray:
+        """μ of each context (equation 11). One that no entity has is summed over words."""
+        if self.settings.mass == "words":
+            return equations.context_mass(piece.column, weighted)
+        over_words = equations.context_mass(piece.column, raw)
+        return np.where(piece.entity_mass > 0, piece.entity_mass, over_words)
+
+    def _association(self, piece: Totals, raw: np.ndarray) -> np.ndarray:
+        """log(1 + count / (10 · expected)): near to PPMI, but it never drops a context to zero."""
+        group, totals = _groups(piece.contexts), self.margins.words.astype(np.float32)
+        shares = np.bincount(piece.column, raw) ** _CONTEXT_SMOOTHING / self.margins.contexts[group]
+        expected = totals[(group * (len(totals) // _GROUPS))[piece.column] + piece.word]
+        expected *= (_SURPRISE * shares).astype(np.float32)[piece.column]
+        return np.log1p(raw / expected)

@@ -1,108 +1,143 @@
 """Which variables are one entity, and the atoms that a shard asserts of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from folds.contexts import FIRST_ENTITY
+from folds.arrays import NONE, first_rows, groups, look_up, matches, stacked, take
+from folds.contexts import FIRST_ENTITY, MAX_ENTITIES, MAX_PREPOSITIONS
 from folds.settings import FoldsSettings
 from folds.world.lexicon import Index
-from folds.world.mentions import NAME_TAG, Mentions, row_of
-from funcsem.graphs.fact import UNIVERSAL
-from funcsem.graphs.graph import NO_NODE
+from folds.world.mentions import Mentions, Tag
 
-SLOTS = ("arg0", "arg1", "arg2", "arg3")
-_node, _pos, _symbol = pl.col("node"), pl.col("pos"), pl.col("symbol")
+
+class Nodes(NamedTuple):
+    """A shard's nodes in the model world. An entity goes by the number of its first node."""
+
+    symbol: np.ndarray
+    compound: np.ndarray  # the symbol of the compound that it heads
+    entity: np.ndarray
+    name: np.ndarray  # the symbols of its entity's first name and first noun
+    noun: np.ndarray
+    filler: np.ndarray  # what stands for it in the contexts of the other arguments
+    universal: np.ndarray  # whether its entity is a universal's variable
+    document: np.ndarray
+
+
+class Atoms(NamedTuple):
+    """The facts that count. The fields of `funcsem.graphs.fact.Fact` mean the same here."""
+
+    node: np.ndarray
+    arg0: np.ndarray
+    arg1: np.ndarray
+    arg2: np.ndarray
+    arg3: np.ndarray
+    truth: np.ndarray
+    weight: np.ndarray
+    restricts: np.ndarray
+    predicate: np.ndarray
+    via: np.ndarray  # the number of the preposition that leads to arg3, or 0
+
+    @property
+    def slots(self) -> tuple[np.ndarray, ...]:
+        return self.arg0, self.arg1, self.arg2, self.arg3
+
+
+def as_atoms(facts: pl.DataFrame) -> Atoms:
+    """A shard's table of facts, as yet without predicates."""
+    columns = (facts[name].to_numpy() for name in Atoms._fields[:-2])
+    return Atoms(*columns, np.full(len(facts), NONE), np.zeros(len(facts), np.int8))
 
 
 def describe_nodes(
-    mentions: Mentions, lexicon: Index, settings: FoldsSettings, first_node: int
-) -> pl.DataFrame:
-    """The nodes, each with its `symbol`, its `entity`, that entity's `noun`, and its `filler`.
+    mentions: Mentions, facts: Atoms, lexicon: Index, settings: FoldsSettings, first_node: int
+) -> Nodes:
+    """The nodes of a shard whose first has the number `first_node` in the corpus."""
+    symbols = lexicon.find(mentions.digests)
+    symbol, tag = symbols[mentions.spelling], mentions.tag
+    compound = np.full(len(symbol), NONE)
+    compound[mentions.compound_heads] = symbols[mentions.compound_spelling]
+    document = mentions.documents[mentions.sentence].astype(np.int64)
+    entity = _entities(mentions, document, facts, settings.coreference)
 
-    An entity goes by its first node, and has a `name` (a symbol) or is `universal`, or neither.
-    """
-    nodes = mentions.nodes.with_columns(symbol=lexicon.find(mentions.nodes))
-    nodes = nodes.with_columns(entity=_entities(nodes, mentions.facts, settings.coreference))
-    name = _first_of_entity(nodes, _pos == NAME_TAG)
-    noun = _first_of_entity(nodes, _pos == "n")
+    def first_of_entity(wanted: Tag) -> np.ndarray:
+        nodes = np.flatnonzero((tag == wanted) & (symbol != NONE))
+        return look_up(symbol[nodes], first_rows(entity[nodes], len(entity)))[entity]
+
+    name, noun = first_of_entity(Tag.NAME), first_of_entity(Tag.NOUN)
     if settings.fillers == "entities":
-        filler = pl.coalesce(name, pl.col("entity").cast(pl.Int64) + FIRST_ENTITY + first_node)
+        # Such contexts are never summed across tasks, so the numbers may start again.
+        filler = np.where(name != NONE, name, FIRST_ENTITY + (first_node + entity) % MAX_ENTITIES)
     else:
-        own = pl.when(pl.col("content") & (_pos != NAME_TAG)).then(_symbol)
-        filler = pl.coalesce(own, noun, name, _symbol)
-    is_universal = (pl.col("binding") == UNIVERSAL).gather("entity")
-    return nodes.with_columns(
-        name=name, noun=noun, filler=filler, universal=is_universal & (settings.universals != "off")
-    )
+        inherited = np.where(noun != NONE, noun, np.where(name != NONE, name, symbol))
+        filler = np.where((tag < Tag.NAME) & (symbol != NONE), symbol, inherited)
+    universal = mentions.universal[entity] & (settings.universals != "off")
+    return Nodes(symbol, compound, entity, name, noun, filler, universal, document)
 
 
-def _entities(nodes: pl.DataFrame, facts: pl.DataFrame, coreference: bool) -> pl.Series:
+def _entities(
+    mentions: Mentions, document: np.ndarray, facts: Atoms, coreference: bool
+) -> np.ndarray:
     """Merge what a copula equates, the uses of a name in a document, and coreferent mentions."""
+    count = len(document)
+    equated = take(facts, facts.node != facts.arg0)
     # "Cats and dogs are pets" has two facts for one node, and does not make a cat a dog.
-    equated = facts.filter(_node != pl.col("arg0")).unique("node", keep="none")
-    equated = equated.filter((pl.col("truth") > 0.5) & (pl.col("weight") == 1))
-    names = nodes.filter(_pos == NAME_TAG)
-    edges = [
-        equated.select("node", same="arg0"),
-        names.select("node", same=_node.min().over("document", "lemma")),
-    ]
+    is_alone = np.bincount(equated.node)[equated.node] == 1
+    equated = take(equated, is_alone & (equated.truth > 0.5) & (equated.weight == 1))
+    names = np.flatnonzero(mentions.tag == Tag.NAME)
+    bearers, bearer = groups(document[names] * len(mentions.digests) + mentions.spelling[names])
+    edges = [(equated.node, equated.arg0), (names, names[first_rows(bearer, len(bearers))][bearer])]
     if coreference:
-        edges.append(nodes.select("node", same="entity").filter(_node != pl.col("same")))
-    return first_connected(pl.concat(edges), nodes.height)
-
-
-def first_connected(edges: pl.DataFrame, count: int) -> pl.Series:
-    """For each of `count` nodes, the first that `edges` (two columns) connect it to."""
-    graph = coo_array((np.ones(edges.height, bool), edges.to_numpy().T), shape=(count, count))
-    components = connected_components(graph, directed=False)[1]
-    return row_of(pl.Series(components), count).gather(components)
-
-
-def _first_of_entity(nodes: pl.DataFrame, wanted: pl.Expr) -> pl.Series:
-    """For each node, the symbol of its entity's first `wanted` mention, or null."""
-    chosen = nodes.select("entity", "symbol", keep=wanted & _symbol.is_not_null()).filter("keep")
-    return chosen["symbol"].gather(row_of(chosen["entity"], nodes.height)).gather(nodes["entity"])
+        resolved = np.flatnonzero(mentions.antecedent != np.arange(count))
+        edges.append((resolved, mentions.antecedent[resolved]))
+    joined, ends = groups(np.concatenate(edges, axis=1).ravel())
+    entity = np.arange(count)
+    if len(joined):
+        graph = coo_array((np.ones(len(ends) // 2), ends.reshape(2, -1)), shape=(len(joined),) * 2)
+        components, component = connected_components(graph, directed=False)
+        entity[joined] = joined[first_rows(component, components)][component]
+    return entity
 
 
 def shard_atoms(
-    mentions: Mentions, nodes: pl.DataFrame, lexicon: Index, settings: FoldsSettings
-) -> pl.DataFrame:
-    """The facts that count, each with its `predicate`, and null in its empty slots."""
-    facts = mentions.facts
-    is_description = np.zeros(nodes.height + 1, bool)  # the last place stands for NO_NODE
-    is_description[facts.filter(_node != pl.col("arg0"))["node"]] = True
+    facts: Atoms, tag: np.ndarray, nodes: Nodes, lexicon: Index, settings: FoldsSettings
+) -> Atoms:
+    """The facts that count, with those of compounds and of verbs with their prepositions."""
+    is_description = np.zeros(len(tag), bool)
+    is_description[facts.node[facts.node != facts.arg0]] = True
     # A copula's own atom only repeats what its complement now says of the subject.
-    repeats = (
-        is_description[facts["arg2"]]
-        | ((facts["arg1"] == facts["arg2"]) & (facts["arg1"] != NO_NODE)).to_numpy()
-    )
-    own = nodes.select("symbol", "pos", "content")[facts["node"]]
-    atoms = (
-        facts.hstack(own)
-        .filter(~repeats)
-        .with_columns(
-            *(pl.when(pl.col(slot) != NO_NODE).then(slot).alias(slot) for slot in SLOTS),
-            pl.col("weight").clip(lower_bound=settings.supposed),
-            predicate=_symbol,
-            via=pl.lit(0, pl.Int64),
-        )
-        .filter(pl.col("weight") > 0)
-    )
-    compounds = mentions.compounds.select("node", predicate=lexicon.find(mentions.compounds))
-    compounds = atoms.drop("predicate").join(compounds.drop_nulls(), on="node")
-    parts = [atoms, compounds.with_columns(pos=pl.lit("n"))]
+    repeats = look_up(is_description, facts.arg2, False)
+    repeats |= (facts.arg1 == facts.arg2) & (facts.arg1 != NONE)
+    weight, predicate = np.maximum(facts.weight, settings.supposed), nodes.symbol[facts.node]
+    atoms = facts._replace(weight=weight, predicate=predicate)
+    counts = ~repeats & (weight > 0)
+    compounds = take(atoms, counts & (nodes.compound[facts.node] != NONE))
+    atoms = take(atoms, counts & (predicate != NONE))
+    parts = [atoms, compounds._replace(predicate=nodes.compound[compounds.node])]
     if settings.prepositions:
-        parts.append(_through_prepositions(atoms, lexicon))
-    return pl.concat(parts, how="diagonal").drop_nulls("predicate").drop("symbol")
+        parts.append(_through_prepositions(atoms, tag[atoms.node], lexicon.words))
+    return stacked(parts)
 
 
-def _through_prepositions(atoms: pl.DataFrame, lexicon: Index) -> pl.DataFrame:
+def is_event(tag: np.ndarray) -> np.ndarray:
+    """Whether each tag is that of a verb or an adjective, which are true of events."""
+    return (tag == Tag.VERB) | (tag == Tag.ADJECTIVE)
+
+
+def _through_prepositions(atoms: Atoms, tag: np.ndarray, words: int) -> Atoms:
     """live(e, x) and in(e, y) also make one atom, in whose third slot y is related to x."""
-    prepositions = atoms.filter(_pos == "p").select(
-        event="arg1", arg3="arg2", via=lexicon.preposition_number(_symbol), held="truth"
+    via = atoms.predicate - words + 1
+    is_common = (tag == Tag.PREPOSITION) & (via >= 1) & (via <= MAX_PREPOSITIONS)
+    prepositions = np.flatnonzero(is_common & (atoms.arg1 != NONE) & (atoms.arg2 != NONE))
+    verbs = np.flatnonzero(is_event(tag) & (atoms.arg0 != NONE))
+    left, right = matches(atoms.arg1[prepositions], atoms.arg0[verbs])
+    prepositions, joined = prepositions[left], take(atoms, verbs[right])
+    return joined._replace(
+        arg0=np.full_like(joined.arg0, NONE),
+        arg3=atoms.arg2[prepositions],
+        truth=np.minimum(joined.truth, atoms.truth[prepositions]),
+        via=via[prepositions].astype(np.int8),
     )
-    verbs = atoms.filter(_pos.is_in(["v", "a"])).drop("arg3", "via")
-    joined = verbs.join(prepositions.drop_nulls(), left_on="arg0", right_on="event")
-    return joined.with_columns(truth=pl.min_horizontal("truth", "held")).drop("held", "arg0")

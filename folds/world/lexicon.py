@@ -6,25 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from folds.contexts import MAX_PREPOSITIONS, MAX_SYMBOLS
+from folds.arrays import NONE, look_up
+from folds.contexts import MAX_SYMBOLS
 from folds.settings import FoldsSettings
-from folds.world.mentions import NAME_TAG
+from folds.world.mentions import NAME_TAG, digest
 from funcsem.errors import FuncsemError
 from funcsem.graphs.relations import CONTENT_TAGS
 
 SPELLING = ("lemma", "pos")
 TOKEN_TAG = "token"  # a word of surface contexts, which has no part of speech
-# Names and compounds are many, so they need this many times the least count of a word.
+# Names and compounds are many, so they need this many times the least share of a word.
 _STRICTNESS = 4
 # A noun that is also a commoner name ("turkey") stays apart from it, unless the noun is so rare
 # that it is likelier to be the name mistagged.
 _HOMONYM_COUNT = 10
 _HOMONYM_RATIO = 50
-_NEGATIVE_PREFIXES = {"a": "un in im il ir dis non anti", "v": "un dis de", "n": "dis non anti"}
-_MIN_STEM = 3
-_MIN_PENDING = 2_000_000
 
-_lemma, _pos, _count = pl.col("lemma"), pl.col("pos"), pl.col("count")
+_pos, _count, _attested = pl.col("pos"), pl.col("count"), pl.col("attested")
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,9 @@ class Lexicon:
         table = self.symbols.select(*SPELLING, symbol=pl.int_range(pl.len()))
         # A name that is not listed apart goes by the noun of its spelling.
         names = table.filter(_pos == "n").with_columns(pos=pl.lit(NAME_TAG))
-        both = pl.concat([table, names]).unique(SPELLING, keep="first")
-        both = both.select("symbol", digest=_digest(both)).sort("digest")
-        stems = _negated_stems(table.head(self.words))
-        return Index(self.words, both["digest"].to_numpy(), both["symbol"].to_numpy(), stems)
+        both = pl.concat([table, names])
+        digests, first = np.unique(digest(both), return_index=True)
+        return Index(self.words, len(table), digests, both["symbol"].to_numpy()[first])
 
 
 @dataclass(frozen=True)
@@ -47,68 +44,40 @@ class Index:
     """A lexicon as each task needs it: small to send, and quick to search."""
 
     words: int
+    size: int  # the number of symbols
     digests: np.ndarray
     symbols: np.ndarray
-    negated_stems: pl.DataFrame  # each `symbol` that negates a `stem`, as unhappy does happy
 
-    def find(self, spellings: pl.DataFrame) -> pl.Series:
-        """The symbol of each row of `spellings`, or null."""
-        known = pl.DataFrame({"digest": self.digests, "symbol": self.symbols})
-        asked = pl.DataFrame({"digest": _digest(spellings)})
-        return asked.join(known, on="digest", how="left", maintain_order="left")["symbol"]
-
-    def preposition_number(self, symbol: pl.Expr) -> pl.Expr:
-        """The `via` of a context for one of the commonest prepositions, and otherwise null."""
-        number = symbol - self.words + 1
-        return pl.when(number.is_between(1, MAX_PREPOSITIONS)).then(number)
+    def find(self, digests: np.ndarray) -> np.ndarray:
+        """The symbol that has each of `digests`, or NONE."""
+        places = np.searchsorted(self.digests, digests).clip(max=len(self.digests) - 1)
+        return look_up(self.symbols, np.where(self.digests[places] == digests, places, NONE))
 
 
-def _digest(spellings: pl.DataFrame) -> pl.Series:
-    return spellings["lemma"].hash(1) ^ spellings["pos"].hash(2)
+def added_up(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """One tally from several.
+
+    A tally has a spelling's `lemma`, `pos`, `digest` and `count`. For a compound, and null for
+    any other, `attested` counts the uses that look right, and `titled` is whether one is a title.
+    """
+    return (
+        pl.concat(tallies)
+        .group_by("digest", compound=_attested.is_not_null())
+        .agg(pl.col(SPELLING).first(), _count.sum(), _attested.sum(), pl.col("titled").any())
+        .select(*SPELLING, "count", pl.when("compound").then(_attested), "titled", "digest")
+    )
 
 
-def _negated_stems(words: pl.DataFrame) -> pl.DataFrame:
-    stems = words.filter(_lemma.str.len_chars() >= _MIN_STEM).rename({"symbol": "stem"})
-    negated = [
-        stems.filter(_pos == pos).with_columns(lemma=prefix + _lemma)
-        for pos, prefixes in _NEGATIVE_PREFIXES.items()
-        for prefix in prefixes.split()
-    ]
-    full = stems.filter(_lemma.str.ends_with("ful"))
-    negated.append(full.with_columns(_lemma.str.replace("ful$", "less")))
-    return pl.concat(negated).join(words, on=SPELLING).select("symbol", "stem")
-
-
-def choose_symbols(tallies: Iterable[pl.DataFrame], settings: FoldsSettings) -> Lexicon:
-    """From each shard's `lemma`, `pos`, `count`, and `attested` (null but for a compound)."""
-    parts: list[pl.DataFrame] = []
-    for part in tallies:
-        parts.append(part)
-        if sum(map(len, parts[1:])) > max(len(parts[0]), _MIN_PENDING):
-            parts = [_summed(pl.concat(parts))]
-    tally = _summed(pl.concat(parts))
-    is_single = pl.col("attested").is_null()
+def uses_of_words(tally: pl.DataFrame) -> int:
+    """How many uses of content words the tally has."""
     is_content = _pos.is_in([*CONTENT_TAGS, NAME_TAG, TOKEN_TAG])
-    least = settings.min_frequency * int(tally.filter(is_single & is_content)["count"].sum())
+    return int(tally.select(_count.filter(_attested.is_null() & is_content).sum()).item())
 
-    compounds = tally.filter(
-        (_count >= max(least, settings.min_count))
-        & (pl.col("attested") > 0)
-        & (pl.col("titled") | (pl.col("attested") >= _STRICTNESS * least))
-    )
-    singles = _with_names_merged(tally.filter(is_single), settings.names_are_constants)
-    singles = singles.filter(_count >= least)
-    is_word = (
-        _pos.is_in([*CONTENT_TAGS, TOKEN_TAG])
-        & (_count >= settings.min_count)
-        & (pl.col("common") + _count / _STRICTNESS >= least)
-    )
-    symbols = pl.concat(
-        [
-            singles.select(*SPELLING, "count", word=is_word),
-            compounds.select(*SPELLING, "count", word=True),
-        ]
-    )
+
+def choose_symbols(parts: Iterable[pl.DataFrame], uses: int, settings: FoldsSettings) -> Lexicon:
+    """The lexicon of a corpus with so many `uses` of words, from its tally, split by lemma."""
+    least = settings.min_frequency * uses
+    symbols = pl.concat(_frequent(tally, least, settings) for tally in parts)
     symbols = symbols.group_by(SPELLING).agg(_count.sum(), pl.col("word").any())
     if not symbols["word"].any():
         raise FuncsemError(
@@ -120,12 +89,24 @@ def choose_symbols(tallies: Iterable[pl.DataFrame], settings: FoldsSettings) -> 
     return Lexicon(symbols.select(*SPELLING, "count"), int(symbols["word"].sum()))
 
 
-def _summed(tally: pl.DataFrame) -> pl.DataFrame:
-    is_compound = pl.col("attested").is_not_null().alias("compound")
-    return (
-        tally.group_by(*SPELLING, is_compound)
-        .agg(_count.sum(), pl.col("attested").sum(), pl.col("titled").any())
-        .select(*SPELLING, "count", pl.when("compound").then("attested"), "titled")
+def _frequent(tally: pl.DataFrame, least: float, settings: FoldsSettings) -> pl.DataFrame:
+    """The spellings that make symbols, and whether each is a `word`."""
+    compounds = tally.filter(
+        (_count >= max(least, settings.min_count))
+        & (_attested > 0)
+        & (pl.col("titled") | (_attested >= _STRICTNESS * least))
+    )
+    singles = _with_names_merged(tally.filter(_attested.is_null()), settings.names_are_constants)
+    is_word = (
+        _pos.is_in([*CONTENT_TAGS, TOKEN_TAG])
+        & (_count >= settings.min_count)
+        & (pl.col("common") + _count / _STRICTNESS >= least)
+    )
+    return pl.concat(
+        [
+            singles.filter(_count >= least).select(*SPELLING, "count", word=is_word),
+            compounds.select(*SPELLING, "count", word=True),
+        ]
     )
 
 

@@ -1,7 +1,7 @@
 """How strongly a corpus, and their spelling, set the entries of a vocabulary against each other."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from zipfile import BadZipFile, ZipFile
 
@@ -9,7 +9,7 @@ import polars as pl
 
 from funcsem.contrast.patterns import Pattern, count_patterns
 from funcsem.graphs.corpus import Corpus, Shard
-from funcsem.parallel import map_tasks
+from funcsem.parallel import Mapper, map_tasks
 from funcsem.progress import progress
 from funcsem.storage import CACHE, replacing
 from funcsem.vocabulary import Vocabulary
@@ -37,9 +37,7 @@ _OPPOSED_PREFIXES = (
 _left, _right, _lemma, _strength = map(pl.col, ("left", "right", "lemma", "strength"))
 
 
-def word_evidence(
-    corpus: Corpus, vocabulary: Vocabulary, run: Callable[..., Iterator[pl.DataFrame]] = map_tasks
-) -> pl.DataFrame:
+def word_evidence(corpus: Corpus, vocabulary: Vocabulary, run: Mapper = map_tasks) -> pl.DataFrame:
     """The `strength` of each contrast between entries `left` and `right` of one part of speech.
 
     Args:
@@ -56,7 +54,7 @@ def word_evidence(
     return pairs.group_by(**ends).agg(_strength.sum().cast(pl.Float32)).sort(_PAIR)
 
 
-def _lemma_evidence(corpus: Corpus, run: Callable[..., Iterator[pl.DataFrame]]) -> pl.DataFrame:
+def _lemma_evidence(corpus: Corpus, run: Mapper) -> pl.DataFrame:
     # A zip archive has a checksum, so a damaged cache is noticed and made again.
     path = corpus.path / CACHE / f"contrast-{_VERSION}-{corpus.stored.checksum[:16]}.zip"
     with suppress(OSError, BadZipFile, KeyError, RuntimeError, ValueError), ZipFile(path) as cached:

@@ -116,7 +116,7 @@ def contrast_of(model: Model, corpus: str | Path | Corpus | None = None) -> Cont
         if not model.stored or (found := corpus_of(model.stored)) is None:
             raise FuncsemError(
                 f"Opposites are found in a corpus, and that of {model.name} is not at hand. "
-                "In Python, give one: funcsem.contrast.contrast_of(model, corpus)."
+                "Give one to `funcsem similar` with --corpus, or in Python to contrast_of."
             )
         corpus = found.path
     from funcsem.contrast.evidence import word_evidence

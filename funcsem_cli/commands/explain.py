@@ -1,17 +1,17 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from funcsem.errors import FuncsemError
-from funcsem_cli.options import AsJson, Top
+from funcsem_cli.options import AsJson, ModelPath, Top
 
 
 def command(
-    model: Annotated[Path, typer.Argument(help="A FoLDS model folder.")],
-    word: Annotated[str, typer.Argument(help="A lemma, such as otter or swim_v.")],
+    model: ModelPath,
+    word: Annotated[str, typer.Argument(help="A word, such as otters or swim_v.")],
     other: Annotated[str | None, typer.Argument(help="Explain its similarity to this.")] = None,
     feature: Annotated[
         str | None, typer.Option("--property", help="Explain this feature, such as has_fur.")
@@ -19,21 +19,21 @@ def command(
     norms: Annotated[str, typer.Option(help="mcrae, or a file of feature norms.")] = "mcrae",
     method: Annotated[str, typer.Option(help="How properties are inferred.")] = "default",
     corpus: Annotated[Path | None, typer.Option(help="The model's corpus, if it moved.")] = None,
-    top: Top = 5,
+    top: Top = 3,
     as_json: AsJson = False,
 ) -> None:
     """Show the contexts and sentences behind a similarity or a property."""
     from folds.explain import Explainer
 
-    if other is not None and feature is None:
-        found = Explainer(model, corpus).similarity(word, other, top)
-        print(json.dumps(asdict(found), ensure_ascii=False) if as_json else found)
-    elif feature is not None and other is None:
+    if (other is None) == (feature is None):
+        raise FuncsemError(f"Give either a word to compare {word!r} with, or --property FEATURE.")
+    explainer = Explainer(model, corpus)
+    announce = explainer.model.vocabulary.announce
+    found: Any
+    if other is not None:
+        found = explainer.similarity(announce(word), announce(other), top)
+    elif feature is not None:
         from eval.explanation import explain_property
 
-        why = explain_property(
-            Explainer(model, corpus), word, feature, norms, method=method, top=top
-        )
-        print(json.dumps(asdict(why), ensure_ascii=False) if as_json else why)
-    else:
-        raise FuncsemError(f"Give either a word to compare {word!r} with, or --property FEATURE.")
+        found = explain_property(explainer, word, feature, norms, method=method, top=top)
+    print(json.dumps(asdict(found), ensure_ascii=False) if as_json else found)

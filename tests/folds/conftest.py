@@ -54,15 +54,8 @@ def counts():
     """A word's unweighted counts, by context as `explain` writes it."""
 
     def of(model, word):
-        vectors, record = model.complex_vectors, model.record
-        span = vectors.entries(model.vocabulary.require(word))
-        values = vectors.values.data[span]
-        raw = values / abs(values) * record.magnitudes[span]
-        names = map(record.describe, vectors.values.indices[span])
-        return {
-            n: complex(round(z.real, 4), round(z.imag, 4))
-            for n, z in zip(names, raw.tolist(), strict=True)
-        }
+        table = model.complex_vector(word).select("context", "positive", "negative")
+        return {name: complex(round(a, 4), round(b, 4)) for name, a, b in table.iter_rows()}
 
     return of
 

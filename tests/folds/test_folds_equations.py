@@ -55,7 +55,7 @@ def test_10_to_12_favour_rare_contexts():
     mass = equations.context_mass(array([0, 0, 1]), array([3 + 4j, 2, 1j]))
     assert mass == approx([7, 1])
     assert equations.greatest_mass(mass) == 8
-    assert equations.importance(mass) == approx([np.log2(8 / 7), 3])
+    assert equations.importance(mass, equations.greatest_mass(mass)) == approx([np.log2(8 / 7), 3])
 
 
 def test_13_and_14_put_properties_on_the_unit_circle():

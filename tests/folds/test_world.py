@@ -1,10 +1,15 @@
 """The paper's own examples, and what the model world makes of each construction."""
 
+import re
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 from pytest import approx
 
+from folds.inspection import model_world
 from funcsem import FuncsemError
+from training.folds_presets import PAPER
 
 DOG_CHASES = "The/the/DT/2/det dog/dog/NN/3/nsubj chased/chase/VBD/0/ROOT Tom/Tom/NNP/3/dobj"
 TOM_IS_CHASED = (
@@ -178,7 +183,7 @@ def test_an_article_speaks_of_its_subject(model_of, counts):
 
 
 def test_a_noun_is_mentioned_with_the_words_of_its_pronouns_sentences(model_of, counts):
-    model = model_of([OTTER_SWIMS, IT_DIVES], [DOG_CHASES], preset="folds")
+    model = model_of([OTTER_SWIMS, IT_DIVES], [DOG_CHASES], preset="folds", coreference=True)
     mentioned = {context for context in counts(model, "otter") if "mentioned_with" in context}
     assert mentioned == {"mentioned_with(#, swim)", "mentioned_with(#, dive)"}
 
@@ -195,20 +200,22 @@ def test_topics_change_the_cosine_and_not_equation_1(model_of):
 
 
 @pytest.mark.parametrize(
-    ("first", "conjunction", "second", "opposed"),
-    [("hot", "or", "cold", True), ("hot", "and", "wet", False), ("safe", "and", "unsafe", True)],
+    ("first", "opener", "second", "opposed"),
+    [("hot", "between", "cold", True), ("hot", "so", "wet", False), ("safe", "so", "unsafe", True)],
 )
-def test_alternatives_and_negative_prefixes_oppose_words(
-    model_of, first, conjunction, second, opposed
-):
-    sentence = (
-        f"Water/water/NN/2/nsubj is/be/VBZ/0/ROOT {first}/{first}/JJ/2/acomp "
-        f"{conjunction}/{conjunction}/CC/3/cc {second}/{second}/JJ/3/conj"
-    )
-    for contrasts in (True, False):
-        model = model_of([sentence], preset="folds", contrasts=contrasts)
-        pair = model.vocabulary.find_all([first, second])
-        assert (model.antonymy(pair[:1], pair[1:])[0] > 0) == (opposed and contrasts)
+def test_frames_and_negative_prefixes_turn_the_similarity(model_of, first, opener, second, opposed):
+    def sentence(first, opener, second):
+        return (
+            f"Water/water/NN/2/nsubj is/be/VBZ/0/ROOT {opener}/{opener}/RB/4/advmod "
+            f"{first}/{first}/JJ/2/acomp and/and/CC/4/cc {second}/{second}/JJ/4/conj"
+        )
+
+    others = [sentence(f"red{letter}", "between", f"blue{letter}") for letter in ascii_lowercase]
+    for changes in ({}, {"contrasts": False}, {"imaginary": False}):
+        model = model_of([sentence(first, opener, second), *others], preset="folds", **changes)
+        angle = np.angle(sim(model, first, second)) / (np.pi / 2)
+        assert (angle > 0.1) == (opposed and not changes)
+        assert max(model.antonymy(first, second), 0) == approx(angle, abs=1e-5)
 
 
 @pytest.mark.parametrize("preset", ["folds-paper", "folds"])
@@ -224,3 +231,18 @@ def test_a_corpus_without_words_or_assertions_is_explained(model_of):
         model_of(["It/it/PRP/2/nsubj is/be/VBZ/0/ROOT it/it/PRP/2/attr"])
     with pytest.raises(FuncsemError, match="asserts nothing"):
         model_of(["Swim/swim/VB/0/ROOT !/!/./1/punct"])
+
+
+def test_the_model_world_lists_entities_facts_and_truth_values(corpus_of):
+    first = [DOGS_BARK, "dog(rex) & -cat(rex)", "exists x.(cat(x) & chase(rex, x))"]
+    world = model_world(corpus_of(first, ["dog(spot)", "dog(spot)", "-dog(spot)"]), PAPER)
+    words = dict(world.entities.iter_rows())
+    [cat] = [entity for entity, true in words.items() if true == ["cat"]]
+    assert words["rex"] == ["bark", "dog", "rex"] and words["spot"] == ["spot"]
+    facts = world.facts.select("fact", "truth", "sentence").rows()
+    assert ("cat(rex)", 0, first[1]) in facts
+    assert any(re.fullmatch(rf"chase\(d\d+, rex, {cat}\)", fact) for fact, *_ in facts)
+    tuples = {(entity, context): rest for entity, context, *rest in world.tuples.iter_rows()}
+    assert tuples["rex", "cat(#)"] == [0, 1, 0] and tuples[cat, "chase(rex, #)"] == [1, 0, 1]
+    assert tuples["rex", "bark(#)"] == [1, 0, 1]
+    assert tuples["spot", "bark(#)"] == approx([2 / 3, 0, 1])

@@ -1,0 +1,74 @@
+"""Training a FoLDS model, from a corpus to the files of its folder."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from folds import equations
+from folds.counting.corpus import count_corpus, shard_groups
+from folds.model import FoldsModel, Scoring
+from folds.settings import FoldsSettings
+from folds.vectors.assembly import write_vectors
+from folds.world.lexicon import TOKEN_TAG
+from funcsem.contrast.evidence import word_evidence
+from funcsem.counts import low_rank_vectors, ppmi
+from funcsem.graphs.corpus import Corpus
+from funcsem.parallel import task_pool
+from funcsem.progress import progress
+from funcsem.sizing import by_size, fill_auto
+from funcsem.space import Space
+from funcsem.storage import Draft, Stored
+from funcsem.vocabulary import Vocabulary
+
+# By the number of sentences. A word seen once is a copy of the entity that it was seen with.
+_MIN_COUNTS = {200: 1, 3_000: 2, 30_000: 5}
+# By the number of words. Near full rank, the SVD sets every word at right angles to the others.
+_RANKS = {100: 16, 800: 70, 5_000: 400}
+
+
+class _Written(Stored):
+    """A draft's files, which have no checksums yet."""
+
+    def __contains__(self, name: str) -> bool:
+        return (self.path / name).is_file()
+
+    def file(self, name: str) -> Path:
+        return self.path / name
+
+
+def fit_folds(
+    corpus: Corpus,
+    settings: FoldsSettings,
+    draft: Draft,
+    workers: int | None,
+    scheduler: str | None,
+) -> FoldsModel:
+    """A model of `corpus`, whose large files are in `draft`. The last two are `task_pool`'s."""
+    settings = fill_auto(settings, draft, min_count=by_size(len(corpus), _MIN_COUNTS))
+    with task_pool(workers=workers, scheduler=scheduler, tasks=len(shard_groups(corpus))) as run:
+        counts = count_corpus(corpus, settings, draft.scratch, run)
+        symbols, words = counts.lexicon.symbols, counts.lexicon.words
+        settings = fill_auto(settings, draft, dimensions=by_size(words, _RANKS))
+        entries = symbols.head(words).with_columns(pl.col("pos").replace(TOKEN_TAG, ""))
+        vocabulary = Vocabulary.from_frame(entries)
+        most_shared = write_vectors(counts, settings, draft, run)
+        if settings.contrasts and settings.imaginary:
+            draft.save_table("contrast", word_evidence(corpus, vocabulary, run))
+    draft.save_table("symbols", symbols)
+    draft.save_array("shard_starts", counts.shard_starts)
+    with progress("PPMI and SVD"):
+        space = _low_rank(most_shared, vocabulary.counts, settings)
+    scoring = Scoring(settings.weighted_angle, settings.low_rank_score)
+    return FoldsModel(vocabulary, space, scoring, _Written(draft.path, {}))
+
+
+def _low_rank(counts: csr_array, frequencies: np.ndarray, settings: FoldsSettings) -> Space:
+    """An SVD of the PPMI of the complex `counts`' magnitudes, each signed by its truth value."""
+    signs = counts.real.copy()
+    signs.data = 2 * equations.truth(counts.data) - 1
+    signed = ppmi(abs(counts)).multiply(signs).tocsr()
+    rank = min(settings.dimensions, len(frequencies))
+    vectors = low_rank_vectors(signed, frequencies, rank, settings.seed, iterations=1)
+    return Space.build(vectors, frequencies, settings)
