@@ -21,12 +21,11 @@ from funcsem.graphs import file_names
 from funcsem.graphs.formats.profile import SCHEMA, TABLES, Profile
 from funcsem.graphs.formats.record import storable
 from funcsem.graphs.formats.source import Source
-from funcsem.storage import MANIFEST
+from funcsem.storage import LEDGER, MANIFEST
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _MAX_ARCHIVE_DEPTH = 3
-LEDGER = ".funcsem-files.json"  # in an output folder, the names of the files that we wrote
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, OSError)
 
 

@@ -16,9 +16,10 @@ import funcsem
 from funcsem.errors import FuncsemError
 from funcsem.graphs.batches import Cutter
 from funcsem.graphs.formats import compression, record, source
-from funcsem.graphs.inputs import LEDGER, find
+from funcsem.graphs.inputs import find
 from funcsem.graphs.read_settings import ReadSettings
 from funcsem.graphs.reading import documents
+from funcsem.storage import LEDGER
 
 
 def tar(members):

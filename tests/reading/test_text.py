@@ -166,6 +166,19 @@ def test_a_book(save, cases):
     ]
 
 
+def test_marks_that_are_not_closed_hide_no_text(save):
+    book = (
+        "*** START OF THE PROJECT GUTENBERG X\nOne.\n*** END OF THE PROJECT GUTENBERG X\nTerms.\n"
+    )
+    assert paragraphs(save("two.txt", book * 2))[0][2] == ["One.", "One."]
+    assert lines_of("One.\n~~~\nTwo.\n~~~\nThree.\n```\nFour.") == [
+        "One.",
+        "Two.",
+        "Three.",
+        "Four.",
+    ]
+
+
 def test_markdown(save):
     content = (
         "---\ntitle: Pond\n---\n# The pond\nherons wade\n\n```py\nx = fish()\n\nf(x)\n```\n"
@@ -222,6 +235,7 @@ def test_other_languages_are_refused(save, read, foreign):
         "Cats can’t bark. Penguins don't fly. Dogs chase cats.",
         "Lutra lutra inhabits oligotrophic streams in Baden-Württemberg.",
         "Every wug is a blicket. No dax eats a wug.",
+        "See http://xkcd.example.org/cgi-bin/idx.php?fn=qz or kim@uni-xy.de",
         "Tokyo (東京) is a city.",
     ],
 )

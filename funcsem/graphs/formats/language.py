@@ -13,6 +13,7 @@ _FUNCTION_WORDS = frozenset(
 )
 _SHORT_WORDS = frozenset("am an as do go if in is me my no of on so to up us we".split())  # noqa: SIM905
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_ADDRESS = re.compile(r"://|www\.|[a-z][@\\_][a-z]|\.(?:com|org|net)\b")
 _NOT_LATIN = re.compile(r"[^\W\d_\0-\u024f\u1e00-\u1eff]")
 SAMPLE = 20_000  # characters
 _SURELY_ENGLISH = 0.12  # the share of function words; English prose has twice as many
@@ -26,7 +27,7 @@ def is_foreign(text: str, fewest_words: int = 3) -> bool:
         text: Any length of text. Only its start is looked at.
         fewest_words: With fewer words than this to go on, the answer is no.
     """
-    text = text[:SAMPLE]
+    text = " ".join(word for word in text[:SAMPLE].split() if not _ADDRESS.search(word))
     words = _WORD.findall(text)
     if sum(word.lower() in _FUNCTION_WORDS for word in words) >= _SURELY_ENGLISH * len(words):
         return False

@@ -25,10 +25,11 @@ _HYPHENATED = ("well", "self", "half", "non")
 _LETTERS = re.compile(r"[^\W\d_]*")
 
 # Markdown and wiki text.
-_FENCE = re.compile(r"```|~~~")
+_FENCE = re.compile(r" *+```++[\w+-]*+\s*+")
+_MAX_CODE = 500  # lines
 _QUOTING = re.compile(r"(?:> ?)++")
-_HEADING = re.compile(r"#{1,6} ++(.*?)(?: #+)?|={2,6}+(.*?)={2,6}|Section::::(.*)")
-_ITEM = re.compile(r"(?:[-*+•]|BULLET::::-) ++(?:\[[ xX]\] )?")
+_HEADING = re.compile(r"#{1,6} ++(.{1,500}?)(?: #++)?|={2,6}+(.{1,500}?)={2,6}")
+_ITEM = re.compile(r"[-*+•] ++(?:\[[ xX]\] )?")
 _NUMBERED = re.compile(r"\d{1,2}[.)] ++(?=\S)")
 # A rule, a row of a table, or the address of a link.
 _NO_PROSE = re.compile(r"[-=*_~ #+|:]++|\|.*\||\[[^\]]++\]: ++(?:https?:|[/#<]).*")
@@ -39,18 +40,30 @@ class Line(NamedTuple):
     text: str
 
 
+def _without_code(lines: Iterable[Line]) -> Iterator[Line]:
+    """Without Markdown's fenced code. A fence that is never closed hides nothing."""
+    held: list[Line] = []
+    for line in lines:
+        if _FENCE.fullmatch(line.text):
+            yield Line(line.number, "")
+            held = [] if held else [Line(line.number, "")]
+        elif held and len(held) < _MAX_CODE:
+            held.append(line)
+        else:
+            yield from (*held, line)
+            held = []
+    yield from held
+
+
 def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
     """Runs of lines that may belong together, without the marks of headings, lists and quotes."""
     run: list[Line] = []
-    is_code = in_list = False
-    for number, text in lines:
+    in_list = False
+    for number, text in _without_code(lines):
         is_indented, text = text[:1].isspace(), text.strip()
         text = text[quoting.end() :] if (quoting := _QUOTING.match(text)) else text
-        is_fence = (bool(_FENCE.match(text)) and text[-1] != "~") or text == "~~~"
-        is_code ^= is_fence and text.count("```") < 2
-        if is_code or is_fence or _NO_PROSE.fullmatch(text):
-            text = ""
-        heading = _HEADING.fullmatch(text[:1000])
+        text = "" if _NO_PROSE.fullmatch(text) else text
+        heading = _HEADING.fullmatch(text)
         item = _ITEM.match(text)
         # A wrapped sentence may well have a number and a full stop at the start of a line.
         if not item and (in_list or not run or _STOP.search(run[-1].text[-8:])):
@@ -97,15 +110,20 @@ def _wraps(lines: list[str]) -> list[bool]:
     has_captions = (few_stops or len(unstopped) >= 4) and (
         5 * sum(small[at] for at in unstopped) < len(unstopped)
     )
-    has_bare_lines = few_stops and is_ragged and _starts_small(lines[0])
-    is_uncased = _starts_small(lines[0]) or (len(lines) > 9 and 2 * sum(small) > len(small))
-    has_sentences = is_uncased and 2 * sum(ends) > len(lines)
+    is_uncased = _starts_small(lines[0])
+    has_bare_lines = few_stops and is_ragged and is_uncased
+    # In wrapped text, few lines happen to end where a sentence does.
+    has_sentences = (is_uncased or len(lines) > 9) and 2 * sum(ends) > len(lines)
 
     def wraps(at: int) -> bool:
         if ends[at]:
             return small[at] and not has_sentences and not has_bare_lines
-        if _UNFINISHED.search(lines[at][-12:]) or _TITLE.search(lines[at][-12:]):
+        if _TITLE.search(lines[at][-12:]):
             return True
+        if _UNFINISHED.search(lines[at][-12:]):
+            return small[at] or full[at] or not has_sentences
+        if has_sentences and not full[at]:
+            return False
         return not has_bare_lines if small[at] else full[at] and not has_captions
 
     return list(map(wraps, range(len(lines) - 1)))

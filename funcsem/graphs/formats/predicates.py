@@ -109,7 +109,7 @@ def normalise(graph: Graph) -> Graph:
     """Give unknown words a lemma and a part of speech, and old conjunctions today's roles."""
     for number, node in enumerate(graph.nodes) if "unknown" in map(_SENSE, graph.nodes) else ():
         if node.sense == "unknown" and node.pos == "u":
-            graph.nodes[number] = Node(*_known_form(node.lemma), "", *node[3:])
+            graph.nodes[number] = Node._make((*_known_form(node.lemma), "", *node[3:]))
     if not _CONJUNCTS.keys().isdisjoint(map(_ROLE, graph.links)):
         # A handle wins over an index, because it takes in the conjunct's negation.
         handles = {(link.source, link.role) for link in graph.links if link.role.endswith("-HNDL")}

@@ -17,6 +17,7 @@ _ASPECT = 0.61  # the width of a character of a monospaced font, for its height
 _MARGIN, _GAP, _LEVEL, _PORT = 12, 18, 20, 9
 _ABOVE, _BELOW = -1, 1
 _COLOURS = {_ABOVE: "#1f5fa8", _BELOW: "#a8501f"}
+_HALO = 'stroke="white" stroke-width="3" paint-order="stroke"'  # over a line that crosses a label
 _UNDER = ("RSTR", "BODY", "MOD")
 
 
@@ -36,7 +37,9 @@ def _text(x: float, y: float, text: str, attributes: str = "", hint: str = "") -
 
 
 def _label(x: float, y: float, text: str, colour: str) -> str:
-    return _text(x, y, text, f'font-size="{_LABEL_FONT}" fill="{colour}" text-anchor="middle"')
+    return _text(
+        x, y, text, f'font-size="{_LABEL_FONT}" fill="{colour}" text-anchor="middle" {_HALO}'
+    )
 
 
 def _arrow(path: str, x: float, y: float, side: int, colour: str) -> str:
@@ -69,9 +72,11 @@ def _ports(graph: Graph, arcs: list[_Arc]) -> dict[tuple[int, int], float]:
     """How far each end (arc, 0 or 1) is from its node's middle. Higher arcs are further in."""
     ends: dict[tuple[int, int], list[tuple[float, int, int]]] = {(graph.top, _ABOVE): [(0, -1, 0)]}
     for number, (link, side, level) in enumerate(arcs):
-        for end in (0, 1):
-            direction = 1 if link[1 - end] > link[end] else -1
-            ends.setdefault((link[end], side), []).append((direction / level, number, end))
+        for end, (own, other) in enumerate(
+            [(link.source, link.target), (link.target, link.source)]
+        ):
+            direction = 1 if other > own else -1
+            ends.setdefault((own, side), []).append((direction / level, number, end))
     return {
         (number, end): _PORT * (place - (len(found) - 1) / 2)
         for found in ends.values()
@@ -100,14 +105,17 @@ def _drawing(graph: Graph, caption: str) -> tuple[list[str], float, float]:
         weight = ' font-weight="bold"' if at == graph.index else ""
         parts.append(_text(middles[at], row, name, f'text-anchor="middle"{weight}', hint))
     for number, (link, side, level) in enumerate(arcs):
-        start, end = (middles[link[end]] + ports[number, end] for end in (0, 1))
+        start, end = (
+            middles[link.source] + ports[number, 0],
+            middles[link.target] + ports[number, 1],
+        )
         near, far, colour = base[side], base[side] + side * _LEVEL * level, _COLOURS[side]
         parts.append(_arrow(f"M{start:.0f} {near}V{far}H{end:.0f}V{near}", end, near, side, colour))
         y = far - 3 if side == _ABOVE else far + _LABEL_FONT + 1
         parts.append(_label((start + end) / 2, y, f"{link.role}/{link.post}", colour))
     if graph.top != NO_NODE:
         x, near = middles[graph.top] + ports[-1, 0], base[_ABOVE]
-        parts.append(_arrow(f"M{x:.0f} {roof + 3}V{near}", x, near, _ABOVE, "#777"))
+        parts.insert(0, _arrow(f"M{x:.0f} {roof + 3}V{near}", x, near, _ABOVE, "#777"))
         parts.append(_label(x, roof, "TOP", "#555"))
     width = max(edges[-1], _MARGIN + _width(caption)) + _MARGIN
     return parts, width, base[_BELOW] + _LEVEL * depth[_BELOW] + _LABEL_FONT + _MARGIN

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, islice, takewhile
+from itertools import dropwhile, islice
 
 from funcsem.errors import BadRecord, FuncsemError
 from funcsem.graphs.formats.lines import Line, paragraphs
@@ -47,16 +47,16 @@ def _lines(content: Text) -> Iterator[Line]:
 def _body(lines: Iterator[Line], head: str) -> Iterator[Line]:
     """Without Project Gutenberg's licence, or Markdown's front matter."""
     if (mark := _GUTENBERG.search(head)) and mark[1] == "START":
-        lines = islice(dropwhile(_is_unmarked, lines), 1, None)
-        yield from takewhile(_is_unmarked, lines)
+        is_inside = False
+        for line in lines:
+            if mark := _GUTENBERG.match(line.text):
+                is_inside = mark[1] == "START"
+            elif is_inside:
+                yield line
     elif matter := _FRONT_MATTER.match(head):
         yield from islice(dropwhile(lambda line: not line.text, lines), matter[0].count("\n"), None)
     else:
         yield from lines
-
-
-def _is_unmarked(line: Line) -> bool:
-    return not _GUTENBERG.match(line.text)
 
 
 def _records(heading: Heading, found: Iterable[Line]) -> Iterator[Record]:

@@ -29,7 +29,7 @@ def _load(model: str) -> Any:
             f"Plain text needs a parser. Run: {_PYTHON} -m pip install spacy && {_DOWNLOAD}"
         ) from None
     try:
-        pipeline = spacy.load(os.path.expanduser(model), exclude=["ner"])  # noqa: PTH111
+        pipeline: Any = spacy.load(os.path.expanduser(model), exclude=["ner"])  # noqa: PTH111
     except (OSError, ValueError, AttributeError):
         raise FuncsemError(
             f"spaCy cannot load the model {model!r}. Run `{_DOWNLOAD}`, or {_ANOTHER}."
