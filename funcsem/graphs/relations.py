@@ -159,21 +159,13 @@ def relate(nodes: pl.DataFrame, links: pl.DataFrame, facts: pl.DataFrame) -> Rel
     return Relations(words, word_links(nodes, links, words))
 
 
-def shard_words(shard: Shard) -> pl.DataFrame:
-    """The `content_words` of a shard."""
-    return content_words(_nodes(shard))
-
-
 def link_shard(shard: Shard) -> Relations:
     """Link a shard's words afresh. Each also gets its `document`, numbered within the shard."""
     links = shard.table("links", "source", "target", "role")
-    words, links = relate(_nodes(shard), links, shard.table("facts", "node", "truth"))
+    nodes = shard.table("nodes", "lemma", "pos", "sense", "constant", "sentence", "entity")
+    words, links = relate(nodes, links, shard.table("facts", "node", "truth"))
     documents = shard.table("sentences", "document")["document"]
     return Relations(words.with_columns(document=documents.gather(words["sentence"])), links)
-
-
-def _nodes(shard: Shard) -> pl.DataFrame:
-    return shard.table("nodes", "lemma", "pos", "sense", "constant", "sentence", "entity")
 
 
 def subject_verb_object(relations: Relations) -> Relations:

@@ -26,7 +26,7 @@ from funcsem.graphs.logic.formula import (
 from funcsem.graphs.logic.lexicon import LIST_COMMA
 
 ROLES = ("ARG1", "ARG2", "ARG3", "ARG4")
-_MARK = "typed_formula"
+MARK = "typed_formula"
 COPULA = Node("be", "v", "id", sort="e")
 _NEGATION = Node("neg", sort="e")
 _COMMA = Node(LIST_COMMA, sort="e")
@@ -127,7 +127,7 @@ def _converse(formula: Formula, is_general: bool = False) -> Formula | None:
 def to_graph(formula: Formula) -> Graph:
     """The top node's ARG1 is the formula. Its ARG2, if any, is the converse of each "iff" rule."""
     writer = _GraphWriter()
-    top = writer.add(Node(_MARK))
+    top = writer.add(Node(MARK))
     writer.graph.links.append(Link(top, writer.write(formula), "ARG1", "H"))
     if converse := _converse(formula):
         writer.graph.links.append(Link(top, writer.write(converse), "ARG2", "H"))
@@ -135,7 +135,7 @@ def to_graph(formula: Formula) -> Graph:
 
 
 def is_typed(graph: Graph) -> bool:
-    return graph.top != NO_NODE and graph.nodes[graph.top].lemma == _MARK
+    return graph.top != NO_NODE and graph.nodes[graph.top].lemma == MARK
 
 
 class _GraphReader:
