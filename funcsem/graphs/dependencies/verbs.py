@@ -91,7 +91,7 @@ class Frame:
                 if lemma in lexicon.FUTURE_AUXILIARIES:
                     tense = FUTURE
                 elif not auxiliary:
-                    tense = _TENSES.get(tags[child], 0)
+                    tense = _TENSES.get(tags[child], PRESENT if lemma == "do" and b.question else 0)
                 if lemma in lexicon.MODALS:
                     self.operators.append(child)
                 elif relation == "aux":
