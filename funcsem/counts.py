@@ -15,7 +15,7 @@ from funcsem.space import unit_rows
 _PENDING_COUNTS = 4_000_000
 _COUNTS_A_WORD = 500
 _OVERSAMPLING = 64
-_STRIP = 64
+_STRIP = 32
 # The components are fitted to the commonest words, in the contexts that most of them share.
 _FITTED_WORDS = 12_000
 _FITTED_CONTEXTS = 150_000
@@ -114,11 +114,21 @@ def ppmi(counts: sparse.csr_array, smoothing: float = 0.75) -> sparse.csr_array:
     return weighted
 
 
-def _product(left: sparse.csr_array, right: sparse.csr_array, block: np.ndarray) -> np.ndarray:
-    """left @ right @ block, in strips: each is small, and has a core of its own."""
-    strips = np.split(block, range(_STRIP, block.shape[1], _STRIP), axis=1)
+def _product(left: sparse.csc_array, right: sparse.csr_array, block: np.ndarray) -> np.ndarray:
+    """left @ right @ block, in strips: each is small, and has a core of its own.
+
+    In these two layouts, the tall array in the middle is written and read in order, which is
+    several times as fast.
+    """
+    product = np.empty((left.shape[0], block.shape[1]), np.float32)
+
+    def fill(start: int) -> None:
+        strip = slice(start, start + _STRIP)
+        product[:, strip] = left @ (right @ block[:, strip])
+
     with ThreadPoolExecutor(cpu_count()) as threads:
-        return np.hstack(list(threads.map(lambda strip: left @ (right @ strip), strips)))
+        list(threads.map(fill, range(0, block.shape[1], _STRIP)))
+    return product
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:
@@ -126,7 +136,7 @@ def _orthonormal(columns: np.ndarray) -> np.ndarray:
 
 
 def truncated_svd(
-    matrix: sparse.csr_array, rank: int, seed: int, iterations: int = 2
+    matrix: sparse.csr_array | sparse.csc_array, rank: int, seed: int, iterations: int = 2
 ) -> tuple[np.ndarray, np.ndarray]:
     """Left singular vectors and singular values, by randomised subspace iteration.
 
@@ -142,7 +152,8 @@ def truncated_svd(
     Returns:
         Vectors with axes (row, component), and values with axes (component,).
     """
-    gram_times = partial(_product, matrix, matrix.T.tocsr())
+    by_column = matrix.tocsc()
+    gram_times = partial(_product, by_column, by_column.T)
 
     width = min(rank + _OVERSAMPLING, matrix.shape[0])
     basis = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), np.float32)
@@ -187,13 +198,14 @@ def low_rank_vectors(
     sharing = np.bincount(weighted[common].indices, minlength=weighted.shape[1])
     shared = np.flatnonzero(sharing > 1)
     weighted = weighted[:, shared[np.argsort(-sharing[shared], kind="stable")[:_FITTED_CONTEXTS]]]
-    lengths = np.sqrt(weighted.power(2).sum(axis=1))
+    rows = np.repeat(np.arange(len(frequencies), dtype=np.int32), np.diff(weighted.indptr))
+    lengths = np.sqrt(np.bincount(rows, weighted.data**2, len(frequencies)))
     scales = np.log1p(frequencies) / np.where(lengths > 0, lengths, 1)
-    weighted.data *= np.repeat(scales.astype(np.float32), np.diff(weighted.indptr))
-    fitted = weighted[common]
+    weighted.data *= scales.astype(np.float32)[rows]
+    fitted = weighted[common].tocsc()
     basis, values = truncated_svd(fitted, rank, seed, iterations)
     basis *= np.where(values > 0, values, 1) ** (power - 2)
-    vectors = _product(weighted, fitted.T.tocsr(), basis)
+    vectors = _product(weighted.tocsc(), fitted.T, basis)
     # Words that share no context with another must not all come out alike.
     alone = ~vectors.any(axis=1)
     vectors[alone] = np.random.default_rng(seed).standard_normal((alone.sum(), rank))
