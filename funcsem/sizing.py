@@ -48,5 +48,6 @@ def fill_auto(settings: _Settings, draft: Draft, **values: Any) -> _Settings:
     The manifest of `draft` records the values that were taken, under `auto`.
     """
     taken = {name: value for name, value in values.items() if getattr(settings, name) == AUTO}
-    draft.details["auto"] = draft.details.get("auto", {}) | taken
-    return settings.changed(taken)
+    filled = settings.changed(taken)
+    draft.details.setdefault("auto", {}).update({name: getattr(filled, name) for name in taken})
+    return filled

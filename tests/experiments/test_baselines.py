@@ -76,7 +76,9 @@ def test_sparsify_keeps_the_largest_positive_weights(vectors, active):
 
 
 def test_the_sparse_model_is_sparse_and_non_negative(sample_corpus, tmp_path):
-    model = train("word2vec-svo-sparse", sample_corpus, tmp_path / "m", SMALL | {"active": 4})
+    model = train(
+        "word2vec-svo-sparse", sample_corpus, tmp_path / "m", SMALL | PLAIN | {"active": 4}
+    )
     vectors = all_vectors(model)
     assert vectors.min() == 0 and np.count_nonzero(vectors, axis=1).max() == 4
     assert set(model.vocabulary.tags) == {"n", "v"}

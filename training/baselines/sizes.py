@@ -17,13 +17,15 @@ _ANY: Defaults = {"min_count": {100: 1, _SMALL: 5}}
 PPMI_SVD: Defaults = {**_ANY, "dimensions": {_SMALL: 100, _MEDIUM: 200, _LARGE: 600}}
 LEMMAS: Defaults = {
     **_ANY,
-    "dimensions": {_SMALL: 50, _MEDIUM: 100, _LARGE: 300},
+    "dimensions": {_SMALL: 50, _MEDIUM: 300},
     "epochs": {_SMALL: 50, _MEDIUM: 25, _LARGE: 5},
+    "centre": {_SMALL: True},
 }
 TRIPLES: Defaults = {
     **_ANY,
-    "dimensions": {_SMALL: 50, _MEDIUM: 100, _LARGE: 300},
-    "epochs": {_SMALL: 50, _MEDIUM: 20, _LARGE: 15},
+    "dimensions": {_MEDIUM: 50, _LARGE: 300},
+    "epochs": {_SMALL: 50, _MEDIUM: 15},
+    "centre": {_MEDIUM: True, _LARGE: False},
 }
 
 

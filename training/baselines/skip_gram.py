@@ -30,6 +30,7 @@ _TOKENS_PER_THREAD = 500_000
 class SkipGramSettings(SpaceSettings):
     """The settings of the `word2vec` presets. Those that are "auto" follow the corpus's size."""
 
+    centre: Sized[bool] = Field(default=AUTO, description="Subtract the mean of the unit vectors")
     dimensions: Sized[int] = Field(default=AUTO, ge=1, le=10_000)
     window: int = Field(
         default=2, ge=1, le=1000, description="Words on each side, within the sentence"
