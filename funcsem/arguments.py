@@ -11,13 +11,13 @@ from uuid import uuid4
 import numpy as np
 
 from funcsem.errors import FuncsemError
-from funcsem.storage import MANIFEST, Draft, drafting
+from funcsem.storage import MANIFEST, Draft, corpus_of, drafting
 
 if TYPE_CHECKING:
     from funcsem.model import Model
 
 Method = Callable[..., Any]
-_REMADE_ON_SAVING = ("format", "kind", "recipe", "versions", "files", "seal")
+_REMADE_ON_SAVING = ("format", "kind", "recipe", "versions", "files", "seal", "corpus_relative")
 
 
 def takes_words(count: int, *, paired: bool = True) -> Callable[[Method], Method]:
@@ -73,6 +73,8 @@ def takes_folder(save: Method) -> Method:
             manifest = self.stored.manifest if self.stored else {}
             new.details |= {k: v for k, v in manifest.items() if k not in _REMADE_ON_SAVING}
             new.details["model"] = self.kind
+            if self.stored and (corpus := corpus_of(self.stored)):
+                new.details["corpus_path"] = str(corpus.path)
             save(self, new)
             for name in manifest.get("files", ()):  # what the trainer added, such as its log
                 if self.stored and not (new.path / name).exists():

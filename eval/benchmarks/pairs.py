@@ -9,10 +9,16 @@ import numpy as np
 
 from eval.benchmarks.pair_files import Pair
 from eval.outcome import ALL, DEFAULT, Outcome
+from funcsem.contrast import Contrast, contrast_of
+from funcsem.errors import FuncsemError
 from funcsem.model import HasAntonymy, HasEntailment, Model
+from funcsem.progress import notice
+from funcsem.storage import corpus_of
 from funcsem.vocabulary import UNKNOWN
 
+CONTRAST = "contrast"
 Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]
+Scorers = list[tuple[str, str, Scorer]]
 
 
 def look_up(model: Model, words: Iterable[tuple[str, str]], missing: set[str]) -> np.ndarray:
@@ -31,6 +37,20 @@ def is_asked(method: str, methods: Sequence[str]) -> bool:
     return method in methods or ALL in methods
 
 
+def _contrast(model: Model, peers: Sequence[Model]) -> Contrast | None:
+    """A model without a corpus, such as a vector file, draws on that of a peer."""
+    if "_contrast" not in vars(model):  # kept with the model, for the next benchmark
+        try:
+            found = contrast_of(model)
+        except FuncsemError:
+            corpora = (corpus_of(peer.stored) for peer in peers if peer.stored)
+            if (corpus := next(filter(None, corpora), None)) is None:
+                return None
+            found = contrast_of(model, corpus.path)
+        vars(model)["_contrast"] = found
+    return vars(model)["_contrast"]
+
+
 @dataclass
 class Similarity:
     """Pairs rated for similarity or relatedness. A pair with an unknown word is left out.
@@ -46,12 +66,18 @@ class Similarity:
     pairs: list[Pair]
     files: list[Path]
     description: str = ""
-    methods: ClassVar[tuple[str, ...]] = (DEFAULT,)
+    methods: ClassVar[tuple[str, ...]] = (DEFAULT, CONTRAST)
     link: ClassVar[str] = "/"
 
-    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
-        """Each method's name, what it scores with, and the function."""
-        return [(DEFAULT, "similarity", model.pair_similarities)]
+    def scorers(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> Scorers:
+        """For the arguments of `score`: each method's name, what it uses, and its function."""
+        scorers: Scorers = [(DEFAULT, "similarity", model.pair_similarities)]
+        if is_asked(CONTRAST, methods):
+            if contrast := _contrast(model, peers):
+                scorers.append((CONTRAST, "similarity less opposition", contrast.pair_similarities))
+            elif CONTRAST in methods:
+                notice(f"{model.name} gets no contrast row on {self.name}: no corpus is at hand.")
+        return scorers
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
         """The outcomes of `model` by each of `methods`. `peers` are all the models compared."""
@@ -63,7 +89,7 @@ class Similarity:
         gold = np.array([pair.gold for pair in self.pairs])
         metrics = ["auc", "average-precision"] if {*gold} == {0, 1} else ["spearman"]
         outcomes = []
-        for method, ability, scorer in self.scorers(model, methods):
+        for method, ability, scorer in self.scorers(model, methods, peers):
             scores = np.full(len(gold), np.nan)
             if covered.any():
                 scores[covered] = scorer(left[covered], right[covered])
@@ -83,9 +109,9 @@ class Entailment(Similarity):
     methods = (DEFAULT, "frequency", "similarity")
     link = "→"
 
-    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
+    def scorers(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> Scorers:
         counts = model.vocabulary.counts
-        scorers = super().scorers(model, methods)
+        scorers: Scorers = [(DEFAULT, "similarity", model.pair_similarities)]
         if isinstance(model, HasEntailment):
             scorers = [(DEFAULT, "entailment", model.entailment)]
         scorers.append(("frequency", "word counts", lambda a, b: counts[b] / counts[a]))
@@ -95,17 +121,22 @@ class Entailment(Similarity):
 
 
 class Antonymy(Similarity):
-    """Antonyms against synonyms. Without a score for opposition, less similar is more opposed."""
+    """Antonyms against synonyms. Without a score for opposition, less similar is more opposed.
 
-    methods = (DEFAULT, "similarity")
+    The evidence of opposition is no model's alone, so a `contrast` row is given wherever it can be.
+    """
 
-    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
+    methods = (DEFAULT, CONTRAST, "similarity")
+
+    def scorers(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> Scorers:
         def dissimilarity(left: np.ndarray, right: np.ndarray) -> np.ndarray:
             return -model.pair_similarities(left, right)
 
-        scorers: list[tuple[str, str, Scorer]] = [(DEFAULT, "similarity", dissimilarity)]
+        scorers: Scorers = [(DEFAULT, "similarity", dissimilarity)]
         if isinstance(model, HasAntonymy):
             scorers = [(DEFAULT, "antonymy", model.antonymy)]
+        if contrast := _contrast(model, peers):
+            scorers.append((CONTRAST, "opposition", contrast.antonymy))
         if is_asked("similarity", methods):
             scorers.append(("similarity", "similarity", dissimilarity))
         return scorers

@@ -67,6 +67,25 @@ def test_optional_abilities_give_one_finite_score_a_pair(model):
             assert scores.shape == (len(words) - 1,) and np.isfinite(scores).all()
 
 
+def test_methods_take_words_as_they_take_indices(model):
+    words = model.vocabulary.find_all(["wolf", "cow", "dog"])
+    np.testing.assert_array_equal(model.vectors("Wolves"), model.vectors(words)[0])
+    for name in ("similarity", "entailment", "antonymy"):
+        if method := getattr(model, name, None):
+            expected = method(words[:2], words[[2, 2]])
+            assert method(["wolves", "cow"], "dog") == pytest.approx(expected, abs=1e-5)
+            assert method("wolf", "dog") == pytest.approx(expected[0], abs=1e-5)
+
+
+def test_a_model_saved_to_a_path_is_whole(model, tmp_path):
+    model.save(str(tmp_path / "copy"))
+    copy = funcsem.load(tmp_path / "copy")
+    assert copy.most_similar("cow") == model.most_similar("cow")
+    for key in ("preset", "settings", "corpus"):
+        assert copy.stored.manifest[key] == model.stored.manifest[key]
+    assert copy.stored.manifest["files"].keys() == model.stored.manifest["files"].keys()
+
+
 def test_a_moved_model_gives_the_same_answers_and_holds_no_pickle(model, tmp_path):
     moved = tmp_path / unicodedata.normalize("NFD", "déplacé *")
     shutil.copytree(model.stored.path, moved)
