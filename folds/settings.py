@@ -6,9 +6,10 @@ from pydantic import Field
 
 from funcsem.sizing import AUTO, Sized
 from funcsem.space import SpaceSettings
+from funcsem.truth.settings import TruthSettings
 
 
-class FoldsSettings(SpaceSettings):
+class FoldsSettings(TruthSettings, SpaceSettings):
     # What is counted.
     contexts: Literal["logical", "surface"] = Field(
         default="logical", description="Atoms of logical forms, or the two words on either side"

@@ -12,7 +12,7 @@ import typer
 from funcsem.errors import FuncsemError
 
 # Modules of `funcsem_cli.commands`, in the order of the help.
-_COMMANDS = "demo run ablate read show train eval similar properties explain truth export data"
+_COMMANDS = "demo run ablate read show train eval similar properties explain ask truth export data"
 _TRAINING = {"demo", "run", "ablate", "train"}
 _PARALLEL = {"run", "ablate", "read", "train"}
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -47,8 +47,9 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in _COMMANDS.split():
-        command = import_module(f"{__name__}.commands.{name}").command
-        app.command(name, short_help=command.__doc__.splitlines()[0])(command)
+        module = import_module(f"{__name__}.commands.{name}")
+        summary, context = module.command.__doc__.splitlines()[0], getattr(module, "CONTEXT", None)
+        app.command(name, short_help=summary, context_settings=context)(module.command)
     return app
 
 

@@ -8,8 +8,11 @@ from training.preset import Job, Preset
 
 def fit(corpus: Corpus, settings: FoldsSettings, job: Job) -> Model:
     from folds.fitting import fit_folds  # SciPy loads only to train
+    from training.truth import fit_truth
 
-    return fit_folds(corpus, settings, job.draft, job.workers, job.scheduler)
+    model = fit_folds(corpus, settings, job.draft, job.workers, job.scheduler)
+    model.truth = fit_truth(corpus, model, settings, job)
+    return model
 
 
 PAPER = FoldsSettings(
@@ -33,6 +36,7 @@ PAPER = FoldsSettings(
     low_rank_score=False,
     centre=False,
     csls=0,
+    truth=False,
 )
 FOLDS = Preset(fit, FoldsSettings())
 FOLDS_PAPER = Preset(fit, PAPER)

@@ -26,6 +26,7 @@ _RELPRON = "benchmarks.relpron:Relpron"
 _VERB_SENSES = "benchmarks.gs2011:Gs2011"
 _ANTSYN = "benchmarks.pair_sets:antsyn"
 _BLESS = "benchmarks.bless:Bless"
+_STATEMENTS = "benchmarks.statements:Statements"
 _ANIMALS = "benchmarks.animals:Animals"
 
 BENCHMARKS = {
@@ -62,6 +63,8 @@ BENCHMARKS = {
     "bless": Entry(_BLESS, "Whether a thing is of a kind, test concepts"),
     "animals-dev": Entry(_ANIMALS, "How many of a kind have a feature, development animals"),
     "animals": Entry(_ANIMALS, "How many of a kind have a feature, test animals"),
+    "statements-dev": Entry(_STATEMENTS, "Everyday statements (model-labelled), development half"),
+    "statements": Entry(_STATEMENTS, "Everyday statements (model-labelled), test half"),
     "sample-norms": Entry("benchmarks.own_files:sample_norms", "Model-labelled properties"),
     "sample-pairs": Entry("benchmarks.own_files:sample_pairs", "Model-labelled similarity"),
 }

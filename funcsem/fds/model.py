@@ -17,6 +17,7 @@ from funcsem.vocabulary import UNKNOWN, Vocabulary, Words
 if TYPE_CHECKING:
     from funcsem.fds.inference import Inference
     from funcsem.fds.module import Fds
+    from funcsem.truth.values import TruthValues
 
 Parameters = Mapping[str, np.ndarray]
 # A word, a clause such as "cat chase mouse" or "animal that chases mice", or a `Situation`.
@@ -75,6 +76,13 @@ class FdsModel(VectorModel):
     def parameters(self) -> Parameters:
         """Every parameter as a NumPy array, by name."""
         return self._read_parameters()
+
+    @cached_property
+    def truth(self) -> "TruthValues | None":
+        """The truth values that `funcsem.truth.ask` answers from, if the model has them."""
+        from funcsem.truth.values import TruthValues
+
+        return TruthValues.restore(self.stored, self)
 
     @cached_property
     def module(self) -> "Fds":
@@ -214,6 +222,8 @@ class FdsModel(VectorModel):
         super().save(draft)
         for name, array in self.parameters.items():
             draft.save_array(name, array)
+        if self.truth:
+            self.truth.save(draft)
         draft.details |= {"shape": self.shape, "parameters": list(self.parameters)}
 
     @classmethod

@@ -18,11 +18,13 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Ask FDS what is true of a word or a slot: truth MODEL sparrow bird."""
-    from funcsem.fds.questions import likeliest, truth
+    from funcsem.fds.questions import likeliest, reading, truth
     from funcsem.loading import load
+    from funcsem.progress import notice
 
     loaded = load(model)
     scores = truth(loaded, context, predicates) if predicates else likeliest(loaded, context, top)
+    notice(reading(loaded, context))
     if as_json:
         print(json.dumps(dict(scores), ensure_ascii=False))
     else:

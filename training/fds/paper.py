@@ -28,4 +28,5 @@ PAPER: dict[str, Any] = {
     "batch_size": 1536,
     "centre": False,
     "csls": 0,
+    "truth": False,
 }

@@ -8,6 +8,7 @@ from funcsem.errors import FuncsemError
 from funcsem.fds.parts import PARTS, require_part
 from funcsem.sizing import AUTO, Sized
 from funcsem.space import SpaceSettings
+from funcsem.truth.settings import TruthSettings
 
 # As in `funcsem.fds.parts.PARTS`: the entry points that add to each, and those that ship.
 ESTIMATORS = (
@@ -33,7 +34,7 @@ TRAINING_PARTS = {
 }
 
 
-class FdsSettings(SpaceSettings):
+class FdsSettings(TruthSettings, SpaceSettings):
     """docs/fds.md explains each. One that is "auto" follows the corpus's size."""
 
     seed: int = Field(default=0, ge=0, lt=2**31)

@@ -1,0 +1,26 @@
+"""How likely a statement is: `ask` a trained model. docs/truth.md describes the method."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from funcsem.truth.asking import Answer, ask
+    from funcsem.truth.batches import holds, is_true_of
+    from funcsem.truth.values import can_answer
+
+# Imported on first use, so that a model's settings and similarities load none of this.
+_HOMES = {
+    "Answer": "asking",
+    "ask": "asking",
+    "can_answer": "values",
+    "holds": "batches",
+    "is_true_of": "batches",
+}
+
+__all__ = ["Answer", "ask", "can_answer", "holds", "is_true_of"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'funcsem.truth' has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,51 @@
+"""A property is a relation and a word: (be, bird), (ARG1, fly), (eat, grass), (live+in, water).
+
+The corpus's statements and a user's questions both name their relations through this module.
+"""
+
+from typing import NamedTuple
+
+from funcsem.graphs.dependencies.valency import NAMING, OBLIQUE, PREPOSITIONAL
+from funcsem.graphs.logic.lexicon import words
+
+BE = "be"  # the subject is one of the noun's kind
+DOES = "ARG1"  # the adjective holds of the subject, or the subject does what the verb says
+UNDERGOES = "ARG2"  # what the verb says is done to the subject
+HAVE = "have"
+# These are never asked about. They are evidence for the others.
+LISTED = "and"  # the two words are members of one list
+LINKED = "linked"  # any other relation holds between the two, in this direction
+MENTIONS = "mentions"  # the article about the subject uses the word
+INCLUDES = "includes"  # the converse of BE
+COMPOUND = "compound"  # an "oak tree" is a tree, with this relation to an oak
+# They come first among a corpus's relations. Every other relation is counted as HAVE is.
+FIXED_RELATIONS = (BE, DOES, UNDERGOES, LISTED, LINKED, MENTIONS, INCLUDES, COMPOUND, HAVE)
+
+PREPOSITIONS = words(
+    """about above across after against along among around as at before behind below beneath beside
+    between by during for from in inside into near of off on onto outside over through
+    throughout to towards under upon with within"""
+)
+# Plurals that lemmatisers leave as words of their own.
+SINGULARS = {"people": "person"}
+
+
+class Property(NamedTuple):
+    """What may hold of a thing. `word` is an index in the vocabulary."""
+
+    relation: str
+    word: int
+
+
+def verb_with_preposition(verb: str, preposition: str) -> str:
+    """The relation of "live in". A preposition that gives its verb an argument has no trace."""
+    if preposition in PREPOSITIONAL.get(verb, ()):
+        return verb
+    if preposition in OBLIQUE.get(verb, ()):
+        return third_argument(verb)
+    return preposition if verb == BE else f"{verb}+{preposition}"
+
+
+def third_argument(verb: str) -> str:
+    """The relation of the verb's second argument to its third: "is made of", "is given to"."""
+    return f"{verb}+{min(OBLIQUE.get(verb, ['as' if verb in NAMING else 'to']))}"

@@ -1,0 +1,196 @@
+"""A model's truth values: for a subject and a property, what share of the kind has it."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from funcsem.errors import FuncsemError
+from funcsem.model import Model
+from funcsem.storage import Draft, Stored
+from funcsem.truth import shares
+from funcsem.truth.counts import BE, DOES, UNDERGOES, Counts
+from funcsem.truth.functions import Functions, subject_weights, view
+from funcsem.truth.reasons import Sources
+from funcsem.truth.relatives import Relatives
+from funcsem.truth.shares import SHARES, sigmoid
+from funcsem.truth.signals import Triples, signals
+
+SORTS = ("noun", "adjective", "verb", "relation")
+INTERCEPT = "intercept"
+
+_WEIGHTS_FILE = "truth.json"
+_AT_ONCE = 40_000
+
+
+class Constants(NamedTuple):
+    """From a statement's fitted logit z to its shares. They were chosen on development sets."""
+
+    offset: float  # P(most) = σ(z + offset)
+    some: float  # the log odds of "some" if not most, where P(most) = .5 and the corpus is silent
+    all_if_most: float
+
+
+CONSTANTS = {
+    "noun": Constants(0.0, -2.5, 0.98),
+    "adjective": Constants(0.0, 0.0, 0.9),
+    "verb": Constants(0.0, -1.0, 0.95),
+    "relation": Constants(0.0, -1.0, 0.95),
+}
+_SOME_PER_LOGIT, _SOME_PER_MENTION = 0.5, 2.0
+
+
+class TruthValues:
+    """The truth stage of one model. It needs no JAX.
+
+    Args:
+        model: Its vocabulary and vectors are those of the stage.
+        counts: What the corpus says.
+        functions: What the semantic functions share.
+        weights: For each of SORTS, the weight of each signal in the logit.
+        read_sources: Gives the sentences to cite, when they are first needed.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        counts: Counts,
+        functions: Functions,
+        weights: Mapping[str, Mapping[str, float]],
+        read_sources: Callable[[], Sources],
+    ) -> None:
+        self.model, self.vocabulary = model, model.vocabulary
+        self.counts, self.functions, self.weights = counts, functions, weights
+        self.relatives = Relatives(model.vocabulary, view(model, ""), counts)
+        self._read_sources = read_sources
+        self.corpus_scale = max(1.0, float(self.vocabulary.counts.sum()) / 1e7)
+
+    @cached_property
+    def sources(self) -> Sources:
+        """The sentences to cite."""
+        return self._read_sources()
+
+    @cached_property
+    def learned(self) -> np.ndarray:
+        """How far the semantic functions learn from each word. Axes: (word,)."""
+        return subject_weights(self.counts, self.relatives.commonest("n"))
+
+    def save(self, draft: Draft) -> None:
+        """Write the stage into `draft`, its model's folder."""
+        for part in (self.counts, self.functions, self.sources):
+            part.save(draft)
+        (draft.path / _WEIGHTS_FILE).write_text(json.dumps(self.weights, indent=1), "utf-8")
+
+    @classmethod
+    def restore(cls, stored: Stored | None, model: Model) -> Self | None:
+        """The stage of `model`, from its folder `stored`, or None if it has none."""
+        if stored is None or _WEIGHTS_FILE not in stored:
+            return None
+        weights = json.loads(stored.file(_WEIGHTS_FILE).read_bytes())
+        parts = Counts.restore(stored), Functions.restore(stored)
+        return cls(model, *parts, weights, lambda: Sources.restore(stored))
+
+    def predicated_reading(self, readings: list[int]) -> int:
+        """Of a word's `readings`, the likeliest first, the one meant where it is said of a thing.
+
+        "Bark" is most often a noun, but things are more often said to bark than to be bark.
+        """
+        words, tags = np.array(readings), self.relatives.tags[readings]
+        properties = self.counts.find_properties(np.where(tags == "n", BE, DOES), words)
+        return int(
+            words[
+                np.argmax(
+                    self.counts.property_totals[properties]
+                    * np.where(tags == "n", _NOUN_PREFERENCE, 1)
+                )
+            ]
+        )
+
+    def verbs(self, relations: Sequence[str]) -> np.ndarray:
+        """The verb of each of `relations`, or UNKNOWN. Axes: (relation,)."""
+        found = {r: self.vocabulary.find(f"{r.partition('+')[0]}_v") for r in set(relations)}
+        return np.array([found[relation] for relation in relations], np.int64)
+
+    def sorts(self, relations: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """The place in SORTS of each of the numbered `relations` with each of `words`."""
+        is_unary = np.isin(relations, [DOES, UNDERGOES])
+        cases = [relations == BE, is_unary & (self.relatives.tags[words] == "a"), is_unary]
+        return np.select(cases, [0, 1, 2], 3)
+
+    def _shares(self, sort: str, triples: Triples) -> np.ndarray:
+        weights, constants, counts = self.weights[sort], CONSTANTS[sort], self.counts
+        found = signals(self, sort, triples)
+        logits = sum(weights[name] * found[name] for name in weights if name != INTERCEPT)
+        logits += weights[INTERCEPT] + constants.offset
+        entries = counts.find(triples.subjects, counts.find_properties(*triples[1:3]))
+        affirmed, denied = counts.affirmed(entries), counts.denied[entries]
+        # Where a thing is also denied, its first few affirmations are likely to be misreadings.
+        mentions = np.log1p(affirmed / (1 + 3 * np.minimum(denied, 2)))
+        some = (
+            constants.some + _SOME_PER_LOGIT * np.minimum(logits, 0) + _SOME_PER_MENTION * mentions
+        )
+        prior = shares.prior(sigmoid(logits), np.array(constants.all_if_most), sigmoid(some))
+        prior[denied > 0] = shares.posterior(*(a[denied > 0] for a in (prior, affirmed, denied)))
+        prior[(triples.relations == BE) & (triples.subjects == triples.words)] = SHARES == 1
+        return prior
+
+    def _judged(
+        self, subjects: np.ndarray, relations: Sequence[str], words: np.ndarray, summary: np.ndarray
+    ) -> np.ndarray:
+        """Each statement's distribution times `summary`, so that a large table stays small."""
+        across = (-1, *[1] * (np.ndim(subjects) - 1))
+        numbered = (self.counts.numbers(relations), self.verbs(relations))
+        numbers, verbs = (column.reshape(across) for column in numbered)
+        columns = np.broadcast_arrays(subjects, numbers, words, verbs)
+        triples = Triples(*(column.ravel() for column in columns))
+        sorts = self.sorts(triples.relations, triples.words)
+        order = np.lexsort((triples.words, triples.relations))
+        found = np.zeros((len(order), *summary.shape[1:]))
+        for number, sort in enumerate(SORTS):
+            rows = order[sorts[order] == number]
+            for first in range(0, len(rows), _AT_ONCE):
+                run = rows[first : first + _AT_ONCE]
+                found[run] = self._shares(sort, triples.take(run)) @ summary
+        return found.reshape(*columns[0].shape, *summary.shape[1:])
+
+    def shares(
+        self, subjects: np.ndarray, relations: Sequence[str], words: np.ndarray
+    ) -> np.ndarray:
+        """The probability of each share of `subjects[i]` having `relations[i]` with `words[i]`.
+
+        Axes: (statement, share), for the shares in `funcsem.truth.shares.SHARES`.
+        """
+        return self._judged(subjects, relations, words, np.eye(len(SHARES)))
+
+    def probabilities(
+        self, subjects: np.ndarray, relations: Sequence[str], words: np.ndarray
+    ) -> np.ndarray:
+        """The mean of `shares`: the probability that a thing of the kind has the property.
+
+        `subjects` and `words` may have a second axis, along which `relations` are repeated.
+        """
+        return self._judged(subjects, relations, words, SHARES)
+
+
+_NOUN_PREFERENCE = 6
+
+
+def can_answer(model: Model) -> bool:
+    """Whether `model` has truth values."""
+    return getattr(model, "truth", None) is not None
+
+
+def require_truth(model: Model) -> TruthValues:
+    """The truth values of `model`, or else an error that says how to get some."""
+    if can_answer(model):
+        return model.truth  # type: ignore[attr-defined]
+    if not hasattr(model, "truth"):
+        raise FuncsemError(f"{model.name} has no truth values. Only FDS and FoLDS models do.")
+    manifest = model.stored.manifest if model.stored else {}
+    raise FuncsemError(
+        f"{model.name} has no truth values: it was trained without them, or by funcsem 0.1. Train "
+        f"one that has: funcsem train {manifest.get('preset', model.kind)} CORPUS --out NEW "
+        "--set truth=true"
+    )

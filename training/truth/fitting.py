@@ -1,0 +1,98 @@
+"""From a corpus and a model's vectors to truth values, calibrated on held-out statements."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from funcsem.graphs.corpus import Corpus
+from funcsem.model import Model
+from funcsem.progress import progress
+from funcsem.truth.functions import view
+from funcsem.truth.relatives import Relatives
+from funcsem.truth.settings import TruthSettings
+from funcsem.truth.shares import sigmoid
+from funcsem.truth.signals import Holdout, signals
+from funcsem.truth.values import INTERCEPT, SORTS, TruthValues
+from training.preset import Job
+from training.truth.counting import count_statements
+from training.truth.examples import Examples
+from training.truth.functions import fit_functions
+
+# A corpus with few statements stays near these weights, which trust what it says outright.
+_START = {
+    INTERCEPT: -2.8,
+    "said": 3.0,
+    "said-generally": 2.5,
+    "function": 0.2,
+    "neighbours": 0.1,
+    "kinds": 0.8,
+    "members": 0.2,
+    "rival": -1.0,
+}
+_FALLING = ("expected", "rival", "rival-ratio", "converse", "neighbours-converse", "slot-converse")
+_FREE = (
+    "property-frequency",
+    "word-frequency",
+    "cosine",
+    "subject-breadth",
+    "listed",
+    "neighbours-listed",
+    "slot-listed",
+    "linked-conversely",
+    "slot-part",
+    "slot-topic",
+    INTERCEPT,
+)
+_FIRMNESS = 20.0  # the precision of the prior on a weight
+_WHOLLY_HIDDEN = 0.4
+
+
+def fit_weights(
+    found: Mapping[str, np.ndarray], is_true: np.ndarray, shares: np.ndarray
+) -> dict[str, float]:
+    """Logistic regression of `is_true` on the signals `found`, with examples weighted by `shares`."""
+    from scipy.optimize import minimize
+
+    names = [*found, INTERCEPT]
+    inputs = np.column_stack([*found.values(), np.ones(len(is_true))])
+    start = np.array([_START.get(name, 0.0) for name in names])
+    scales = np.sqrt(shares @ inputs**2 / 4 + _FIRMNESS)  # for the optimiser's sake only
+    inputs, firmness = inputs / scales, _FIRMNESS / scales**2
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits, moved = inputs @ weights, weights - start * scales
+        value = shares @ (np.logaddexp(0, logits) - is_true * logits) + firmness @ moved**2 / 2
+        return value, (shares * (sigmoid(logits) - is_true)) @ inputs + firmness * moved
+
+    bounds = [
+        (None, None) if n in _FREE else (None, 0) if n in _FALLING else (0, None) for n in names
+    ]
+    fitted = minimize(loss, start * scales, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return dict(zip(names, (fitted / scales).tolist(), strict=True))
+
+
+def _calibrate(truth: TruthValues, examples: Examples, sort: str) -> dict[str, float]:
+    """What the corpus says of an example's own subject is hidden, wholly or in part."""
+    triples, is_true, _ = examples.draw(sort)
+    chances = examples.random.random((2, len(is_true)))
+    holdout = Holdout((chances[0] > _WHOLLY_HIDDEN) * chances[1] ** 2, examples.random)
+    shares = np.where(is_true, 1, is_true.sum() / max((~is_true).sum(), 1))
+    return fit_weights(signals(truth, sort, triples, holdout), is_true, shares)
+
+
+def fit_truth(
+    corpus: Corpus, model: Model, settings: TruthSettings, job: Job, start: Model | None = None
+) -> TruthValues | None:
+    """The truth values of `model`, just fitted to `corpus` by `job`, if `settings` ask for them.
+
+    If it went on from the model `start`, it keeps what that one was told.
+    """
+    if not settings.truth:
+        return None
+    counts, sources = count_statements(corpus, model.vocabulary, job, start=start)
+    with progress("Calibrating truth values"):
+        nouns = Relatives(model.vocabulary, view(model, ""), counts).commonest("n")
+        truth = TruthValues(model, counts, fit_functions(model, counts, nouns), {}, lambda: sources)
+        examples = Examples(truth, settings.truth_examples, np.random.default_rng(0))
+        truth.weights = {sort: _calibrate(truth, examples, sort) for sort in SORTS}
+    return truth
