@@ -7,7 +7,7 @@ from eval.outcome import DEFAULT
 from eval.properties.feature_names import read_name
 from eval.properties.protocol import protocol_for
 from eval.properties.query import infer_properties
-from eval.properties.words import find_concepts, find_noun
+from eval.properties.words import find_concepts
 from folds.explain import Explainer, Explanation, Sighting
 from funcsem.errors import unknown_name
 
@@ -64,7 +64,7 @@ def explain_property(
         raise unknown_name("feature", feature, features)
     ranked = infer_properties(explainer.model, word, norms, method=method, top=len(features))
     inferred = next((p for p in ranked if p.feature == spelt), None)
-    index = find_noun(vocabulary, word)
+    index = vocabulary.require(ranked.entry)
     concepts = find_concepts(vocabulary, inferred.concepts if inferred else [])
     neighbours = explainer.of_many(index, concepts.tolist(), top)
     return PropertyExplanation(

@@ -3,13 +3,14 @@
 from eval.properties.benchmark import McRae, MixedNorms, NormsBenchmark, norms_benchmark
 from eval.properties.methods import METHODS, find_method
 from eval.properties.norms import is_norms
-from eval.properties.query import Property, infer_properties
+from eval.properties.query import Properties, Property, infer_properties
 
 __all__ = [
     "METHODS",
     "McRae",
     "MixedNorms",
     "NormsBenchmark",
+    "Properties",
     "Property",
     "find_method",
     "infer_properties",

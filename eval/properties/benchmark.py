@@ -9,12 +9,10 @@ import numpy as np
 
 from eval.outcome import ALL, DEFAULT, Outcome
 from eval.properties import metrics
-from eval.properties.data import MIXED_NORMS
 from eval.properties.methods import METHODS, find_method
-from eval.properties.protocol import Folds, Protocol, Round, protocol_for
-from eval.properties.study import Choice, Study
+from eval.properties.protocol import MIXED, Folds, Protocol, Round, protocol_for
+from eval.properties.study import Choice, Study, own_method
 from eval.properties.view import View
-from eval.properties.words import find_concepts
 from funcsem.model import HasLinkEvidence, Model
 
 PUBLISHED = "spearman-published"
@@ -24,6 +22,14 @@ _METRICS = ("spearman", "spearman-dense", "map", "precision-at-k")
 
 
 class NormsBenchmark:
+    """Inferring the features of each fold's concepts from those of all the others.
+
+    Args:
+        name: The benchmark's name in the results.
+        protocol: The norms and their folds.
+        description: A line for the report.
+    """
+
     methods = (DEFAULT, *METHODS)
 
     def __init__(self, name: str, protocol: Protocol, description: str = "") -> None:
@@ -32,30 +38,28 @@ class NormsBenchmark:
         self._awaited: dict[tuple[str, tuple[Model, ...]], list[Outcome]] = {}
 
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
+        """Every metric of `model` under each of `methods`. The stack may draw on `peers`."""
         view = self._view(model)
         asked = [name for m in methods for name in (self.methods if m == ALL else [m])]
         outcomes = []
         for spelling in dict.fromkeys(asked):
             if spelling.partition(":")[0] not in self.methods:
                 continue
-            if spelling == DEFAULT or not find_method(spelling).reads_names:
-                outcomes += self._validated([view], spelling)
-            elif isinstance(model, HasLinkEvidence):
+            if spelling != DEFAULT and find_method(spelling).takes_peers:
                 outcomes += self._with_peers(view, spelling, peers)
+            else:
+                outcomes += self._validated([view], spelling)
         return outcomes
 
     def _view(self, model: Model) -> View:
-        return View(model, find_concepts(model.vocabulary, self.protocol.norms.concepts))
+        return View.of_concepts(model, self.protocol.norms.concepts)
 
     def _validated(self, views: Sequence[View], spelling: str) -> list[Outcome]:
-        return cross_validate(Study(self.protocol.norms, views), spelling, self.protocol.rounds)
+        study = Study(self.protocol.norms, views, self.protocol.decoys)
+        return cross_validate(study, spelling, self.protocol.rounds)
 
     def _with_peers(self, view: View, spelling: str, peers: Sequence[Model]) -> list[Outcome]:
-        """Draw also on the first peer of each other kind that can be asked about links."""
-        able: list[Model] = [peer for peer in peers if isinstance(peer, HasLinkEvidence)]
-        witnesses = {peer.kind: peer for peer in reversed(able)}
-        witnesses[view.model.kind] = view.model
-        team = tuple(witnesses[kind] for kind in sorted(witnesses, reverse=True))
+        team = _team(view.model, peers)
         # The next model to be scored is often this team's other member.
         if outcomes := self._awaited.pop((spelling, team), None):
             return outcomes
@@ -65,6 +69,15 @@ class NormsBenchmark:
         if len(team) > 1:
             self._awaited[spelling, team] = outcomes
         return outcomes
+
+
+def _team(model: Model, peers: Sequence[Model]) -> tuple[Model, ...]:
+    """A model of logical forms with the first peer of each other such kind; a baseline alone."""
+    if not isinstance(model, HasLinkEvidence):
+        return (model,)
+    able: list[Model] = [peer for peer in peers if isinstance(peer, HasLinkEvidence)]
+    by_kind = {peer.kind: peer for peer in reversed(able)} | {model.kind: model}
+    return tuple(by_kind[kind] for kind in sorted(by_kind, reverse=True))
 
 
 class McRae(NormsBenchmark):
@@ -82,7 +95,7 @@ class MixedNorms(NormsBenchmark):
     """`mixed-norms-dev` scores six folds of the model-labelled norms, and `mixed-norms` four."""
 
     def __init__(self, name: str = "mixed-norms") -> None:
-        protocol = protocol_for(MIXED_NORMS)
+        protocol = protocol_for(MIXED)
         tuning, scored = protocol.rounds[0]
         folds = [*tuning, *scored]
         part = folds[:_DEVELOPMENT_FOLDS] if name.endswith("-dev") else folds[_DEVELOPMENT_FOLDS:]
@@ -90,13 +103,20 @@ class MixedNorms(NormsBenchmark):
 
 
 def norms_benchmark(path: str | Path) -> NormsBenchmark:
+    """The benchmark of the norms in the file `path`."""
     return NormsBenchmark(Path(path).name, protocol_for(Path(path)), "Your own feature norms")
 
 
 def cross_validate(study: Study, spelling: str, rounds: Sequence[Round]) -> list[Outcome]:
-    """Every metric of one method. A method of the FoLDS paper's table is also run as published."""
+    """Every metric of the method `spelling` in `study`, over the folds of `rounds`.
+
+    A method of the FoLDS paper's table is also run as published.
+    """
     plan = [(study.choose(spelling, tuning), scored) for tuning, scored in rounds]
     outcomes = _outcomes(study, spelling, plan)
+    if spelling == DEFAULT and own_method(study.views[0].model):
+        notes = outcomes[0].notes | {"published": plan[0][0].method.published}
+        outcomes[0] = replace(outcomes[0], notes=notes)
     if spelling != DEFAULT and (figure := find_method(spelling).published) is not None:
         plan = [(study.choose_as_published(spelling, tuning), scored) for tuning, scored in rounds]
         same = _outcomes(study, spelling, plan)[0]
@@ -114,7 +134,7 @@ def _outcomes(study: Study, spelling: str, plan: Sequence[tuple[Choice, Folds]])
     examples = {}
     for choice, folds in plan:
         for fold in study.usable(choice.method, folds):
-            gold, scores = norms.values[fold], study.recall(choice.method, fold)
+            gold, scores = norms.values[fold], study.predict(choice.method, fold)
             kept = choice.cut(scores)
             seen = np.delete(norms.values, fold, axis=0).any(axis=0)
             for part, columns in zip(parts, (np.ones_like(seen), seen, ~seen), strict=True):
@@ -131,6 +151,8 @@ def _outcomes(study: Study, spelling: str, plan: Sequence[tuple[Choice, Folds]])
     missing = [norms.concepts[row] for row in rows if row not in examples]
     shown = [examples[row] for row in sorted(examples)]
     notes = plan[0][0].describe()
+    if study.decoys and plan[0][0].method.reads_names:
+        notes["map-with-decoys"] = _map_with_decoys(study, plan)
     return [
         Outcome(
             spelling,
@@ -143,6 +165,21 @@ def _outcomes(study: Study, spelling: str, plan: Sequence[tuple[Choice, Folds]])
         )
         for name in _METRICS
     ]
+
+
+def _map_with_decoys(study: Study, plan: Sequence[tuple[Choice, Folds]]) -> float | None:
+    """MAP when each fold's list of features also has as many decoys as it has unseen features."""
+    values, random = study.norms.values, np.random.default_rng(0)
+    precisions = [np.empty(0)]
+    for choice, folds in plan:
+        for fold in study.usable(choice.method, folds):
+            unseen = np.count_nonzero(~np.delete(values, fold, axis=0).any(axis=0))
+            drawn = random.permutation(len(study.decoys))[:unseen]
+            decoys = study.score_decoys(choice.method, fold)[:, drawn]
+            scores = np.hstack([study.predict(choice.method, fold), decoys])
+            gold = np.hstack([values[fold], np.zeros(decoys.shape)])
+            precisions.append(metrics.average_precision(gold, scores))
+    return _mean(np.concatenate(precisions))
 
 
 def _mean(values: np.ndarray) -> float | None:

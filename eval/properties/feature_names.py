@@ -1,16 +1,13 @@
 """Reading a feature's name, a fragment of English, as a formula about a concept.
 
-A name is `[be] head [preposition tail]`. `has_wings` is have(#, wing), `made_of_metal` is
-make_of(_, #, metal), and `is_not_red` is ¬red(#). A corpus has several ways to say each (the
-otter has fur, the otter's fur, an otter with fur), so a formula is a disjunction of links, with
-the labels of `folds.evidence`.
+A name is `[be] head [preposition tail]`, and x is the concept. `has_wings` is
+`exists y.(wing_n(y) & have(x,y))`, and `is_not_red` is `-red_a(x)`.
 """
 
 import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from eval.properties.words import find_inflected
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 Link = tuple[str, int]
@@ -35,10 +32,20 @@ _MAX_TOKENS = 20
 
 @dataclass
 class Formula:
+    """What a feature's name says, in one model's vocabulary.
+
+    Attributes:
+        negated: Whether the name denies.
+        text: The formula, as `funcsem.truth.holds` reads it. Empty if the model lacks its words.
+        links: The ways in which a corpus may state it (the otter has fur, the otter's fur, an
+            otter with fur), with the labels of `folds.evidence`.
+        words: The entry of each content word that the model has.
+    """
+
     negated: bool
-    links: list[Link] = field(default_factory=list)  # any of these states the whole name
-    verbs: list[Link] = field(default_factory=list)  # these state a verb without its object
-    words: list[int] = field(default_factory=list)  # every content word; UNKNOWN if not learned
+    text: str = ""
+    links: list[Link] = field(default_factory=list)
+    words: list[int] = field(default_factory=list)
 
 
 def _tokens(name: str) -> list[str]:
@@ -48,17 +55,29 @@ def _tokens(name: str) -> list[str]:
 
 
 def opening(name: str) -> str:
-    """The first word of a name, with the preposition after it if there is one."""
+    """The first word of `name`, with the preposition after it if there is one."""
     tokens = _tokens(name)
     return " ".join(tokens[:1] + [token for token in tokens[1:2] if token in _PREPOSITIONS])
 
 
+def is_one_word(name: str) -> bool:
+    """Whether `name` is a single word, as in Buchanan's norms, and so shows no part of speech."""
+    return len(_tokens(name)) == 1
+
+
 def read_name(name: str, vocabulary: Vocabulary) -> Formula:
+    """The feature's `name` as a formula over the words of `vocabulary`."""
     tokens = _tokens(name)
-    reader = _Reader(vocabulary, Formula(negated=not _NEGATIONS.isdisjoint(tokens)))
+    formula = Formula(negated=len(tokens) > 1 and not _NEGATIONS.isdisjoint(tokens))
+    reader = _Reader(vocabulary, formula)
+    if len(tokens) == 1:
+        reader.read_word(tokens[0])
+        return formula
     tokens = [token for token in tokens if token not in _EMPTY and token not in _NEGATIONS]
     reader.read([t for t in tokens if t not in _COPULAS], not _COPULAS.isdisjoint(tokens[:1]))
-    return reader.formula
+    if formula.negated and formula.text:
+        formula.text = f"-{formula.text}"
+    return formula
 
 
 def _phrase(tokens: list[str]) -> list[str]:
@@ -70,6 +89,12 @@ class _Reader:
     vocabulary: Vocabulary
     formula: Formula
     verbs: dict[str, int] = field(default_factory=dict)  # the tokens that were read as verbs
+
+    def read_word(self, token: str) -> None:
+        """A name of one word, which may be any part of speech."""
+        verb, passive = self._main_verb([token], copular=False)
+        self._predicate(token, verb, passive)
+        self._list_words([token])
 
     def read(self, tokens: list[str], copular: bool) -> None:
         head = _phrase(tokens)
@@ -83,12 +108,14 @@ class _Reader:
             self._oblique(verb, passive, prepositions[-1], tail)
         elif head:
             self._predicate(head[-1], verb, passive)
-        if verb != UNKNOWN:
-            self.formula.verbs.append(("ARG2-of" if passive else "ARG1-of", verb))
-        self.formula.words = [self._word(token) for token in tokens if token not in _PREPOSITIONS]
+        self._list_words([token for token in tokens if token not in _PREPOSITIONS])
+
+    def _list_words(self, tokens: list[str]) -> None:
+        self.formula.words = [word for word in map(self._word, tokens) if word != UNKNOWN]
 
     def _find(self, token: str, pos: str) -> int:
-        return find_inflected(self.vocabulary, token, pos)
+        word = self.vocabulary.resolve(token, pos)
+        return word if word != UNKNOWN and self.vocabulary.tags[word] in (pos, "") else UNKNOWN
 
     def _count(self, word: int) -> float:
         return 0 if word == UNKNOWN else self.vocabulary.counts[word]
@@ -99,9 +126,17 @@ class _Reader:
         nominal = max((self._find(token, pos) for pos in "na"), key=self._count)
         return self._find(token, "v") if nominal == UNKNOWN else nominal
 
-    def _add(self, token: str, pos: str, *labels: str) -> None:
+    def _link(self, token: str, pos: str, *labels: str) -> None:
         if (word := self._find(token, pos)) != UNKNOWN:
             self.formula.links += [(label, word) for label in labels]
+
+    def _state(self, word: int, arguments: str = "x") -> None:
+        if word != UNKNOWN:
+            self.formula.text = f"{self.vocabulary[word]}({arguments})"
+
+    def _relate(self, relation: str, token: str, arguments: str = "x,y") -> None:
+        if (noun := self._find(token, "n")) != UNKNOWN:
+            self.formula.text = f"exists y.({self.vocabulary[noun]}(y) & {relation}({arguments}))"
 
     def _main_verb(self, head: list[str], copular: bool) -> tuple[int, bool]:
         """The verb that the name opens with, if any, and whether it is a passive participle."""
@@ -113,7 +148,8 @@ class _Reader:
         if copular:
             is_verb = passive and len(head) == 1
         else:
-            is_verb = inflected or self._count(verb) >= self._count(self._find(token, "n"))
+            nominal = max(self._count(self._find(token, pos)) for pos in "na")
+            is_verb = inflected or self._count(verb) >= nominal
         if not is_verb:
             return UNKNOWN, False
         self.verbs[token] = verb
@@ -121,37 +157,44 @@ class _Reader:
 
     def _predicate(self, token: str, verb: int, passive: bool) -> None:
         """is_red, a_bird, flies, is_knitted."""
+        self._state(self._word(token), "_,x" if passive else "x")
         if verb == UNKNOWN or passive:
-            self._add(token, "a", "ARG1-of")
+            self._link(token, "a", "ARG1-of")
         if verb == UNKNOWN:
-            self._add(token, "n", "be", "compound")
+            self._link(token, "n", "be", "compound")
         else:
-            self._add(token, "v", "ARG2-of" if passive else "ARG1-of")
+            self._link(token, "v", "ARG2-of" if passive else "ARG1-of")
 
     def _transitive(self, verb: int, token: str) -> None:
         """has_wings, lays_eggs, tastes_sweet."""
         lemma = self.vocabulary.lemmas[verb]
         if self._word(token) == self._find(token, "n"):
-            self._add(token, "n", lemma, *(_PART_LABELS if lemma == "have" else ()))
+            self._relate(lemma, token)
+            self._link(token, "n", lemma, *(_PART_LABELS if lemma == "have" else ()))
         else:
-            self._add(token, "a", "ARG1-of")
+            self._state(self._word(token))
+            self._link(token, "a", "ARG1-of")
 
     def _oblique(self, verb: int, passive: bool, preposition: str, tail: list[str]) -> None:
         """lives_in_water, hunted_by_people, used_for_cutting_wood, like_a_cat."""
-        labels = [preposition]
+        labels, relation, arguments = [preposition], preposition, "x,y"
         if verb != UNKNOWN:
             lemma = self.vocabulary.lemmas[verb]
             labels.append(f"{lemma} {preposition}")
+            relation = f"{lemma}_{preposition}"
             if passive and preposition == "by":
                 labels.append(f"{lemma}-of")
+                relation, arguments = lemma, "y,x"
         action = self._find(tail[0], "v")
         if action != UNKNOWN and (preposition == "to" or tail[0].endswith("ing")):
             self.verbs[tail[0]] = action
-            roles = ("ARG2-of",) if preposition == "by" else ("ARG1-of", "with-of")
-            said = [(label, action) for label in (*labels, *roles)]
-            self.formula.verbs += said
             if len(tail) == 1:
-                self.formula.links += said
+                roles = ("ARG2-of",) if preposition == "by" else ("ARG1-of", "with-of")
+                self.formula.links += [(label, action) for label in (*labels, *roles)]
+                self._state(action, "_,x" if preposition == "by" else "x")
             else:
-                labels = [self.vocabulary.lemmas[action]]
-        self._add(tail[-1], "n", *labels, "and" if preposition == "like" else "compound")
+                relation, arguments = self.vocabulary.lemmas[action], "x,y"
+                labels = [relation]
+        if not self.formula.text:
+            self._relate(relation, tail[-1], arguments)
+        self._link(tail[-1], "n", *labels, "and" if preposition == "like" else "compound")

@@ -10,23 +10,32 @@ import numpy as np
 from pydantic import Field
 from scipy.sparse import csr_array
 
-from eval.properties.testimony import Testimony
+from eval.properties.name_signals import NameSignals
 from eval.properties.view import View
 from funcsem.settings import Settings
 
 
 @dataclass(frozen=True)
 class Task:
-    """One split of the concepts. The unknown concepts' norms are not in it."""
+    """One split of the concepts. The unknown concepts' norms are not in it.
+
+    Attributes:
+        views: The concepts as each model represents them.
+        known: The rows of the views whose features are given.
+        unknown: The rows whose features are to be inferred.
+        values: The given features. Axes: (known, feature).
+        names: What the features' names say of every row, for a method that reads them.
+    """
 
     views: Sequence[View]
-    known: np.ndarray  # rows of the views
+    known: np.ndarray
     unknown: np.ndarray
-    values: np.ndarray  # known concepts by features
-    testimony: Testimony | None = None  # for the one method that reads the features' names
+    values: np.ndarray
+    names: NameSignals | None = None
 
     @property
     def view(self) -> View:
+        """That of the model being scored. Only the stack draws on the others."""
         return self.views[0]
 
     @cached_property
@@ -35,10 +44,11 @@ class Task:
         return csr_array(self.values)
 
     def across(self, square: np.ndarray) -> np.ndarray:
-        """The unknown concepts' rows and the known concepts' columns."""
+        """The unknown concepts' rows and the known concepts' columns of `square`."""
         return square[np.ix_(self.unknown, self.known)]
 
     def within(self, square: np.ndarray) -> np.ndarray:
+        """The known concepts' rows and columns of `square`."""
         return square[np.ix_(self.known, self.known)]
 
     def raised(self, shift: float) -> csr_array:
@@ -58,6 +68,7 @@ class KernelSettings(ShiftSettings):
     kernel: Literal["linear", "cosine"] = "linear"
 
     def matrix(self, view: View) -> np.ndarray:
+        """The kernel of each pair of the concepts in `view`."""
         return view.dot if self.kernel == "linear" else view.cosine
 
 
@@ -73,14 +84,21 @@ class Method:
     uses_model: bool = True
     reads_names: bool = False
 
+    @property
+    def takes_peers(self) -> bool:
+        """Whether a benchmark gives it further models beside the one being scored."""
+        return getattr(self.settings, "peers", False)
+
     def changed(self, changes: Mapping[str, Any]) -> "Method":
-        """A copy with some settings fixed, and so no longer tuned."""
+        """A copy with the settings in `changes` fixed, and so no longer tuned."""
         grid = {name: values for name, values in self.grid.items() if name not in changes}
         return replace(self, settings=self.settings.changed(changes), grid=grid)
 
     def variants(self) -> Iterator["Method"]:
+        """One method for each point of the grid."""
         for values in product(*self.grid.values()):
             yield self.changed(dict(zip(self.grid, values, strict=True)))
 
     def published_cut(self, scores: np.ndarray) -> np.ndarray:
+        """`scores` after the cut of the method's paper, if it has one."""
         return self.own_cut(scores, self.settings) if self.own_cut else scores

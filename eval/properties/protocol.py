@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from eval.datasets import fetch
+from eval.properties.data import DECOYS, MIXED_NORMS
 from eval.properties.norms import Norms, read_norms
 from eval.tables import Table, read_table
 from funcsem.errors import FuncsemError
 
 FOLDS = 10
+MIXED = "mixed-norms"
 _TUNING_CONCEPTS = 40  # a user's small folds are pooled until there are this many
 # The SHA-256 of McRae's sorted concepts, by which a copy is recognised however it was saved.
 _MCRAE_CONCEPTS = "69403fd66671c90a8a8800e800e8a2a40307d920d62c2d298a6a80e706516f7a"
@@ -22,27 +24,36 @@ Folds = list[np.ndarray]  # each holds rows of the norms
 
 
 class Round(NamedTuple):
+    """The `tuning` folds choose the settings for the `scored` ones."""
+
     tuning: Folds
     scored: Folds
 
 
 @dataclass(frozen=True)
 class Protocol:
+    """The `norms`, their `rounds` of folds, and the `files` that they came from."""
+
     norms: Norms
     rounds: list[Round]
     files: list[Path]
+    decoys: tuple[str, ...] = ()  # names in the norms' style that belong to no concept
 
 
 def protocol_for(source: str | Path) -> Protocol:
-    """For "mcrae" or a file of norms. Any copy of McRae's norms gets McRae's folds."""
-    is_mcrae = isinstance(source, str) and source.lower() == "mcrae"
-    path = fetch("mcrae-norms") if is_mcrae else Path(source)
-    norms = read_norms(read_table(path))
+    """For `source`: "mcrae", "mixed-norms" or a file. A copy of McRae's norms gets its folds."""
+    name = source.lower() if isinstance(source, str) else ""
+    is_mcrae = name == "mcrae"
+    path = fetch("mcrae-norms") if is_mcrae else MIXED_NORMS if name == MIXED else Path(source)
+    table = read_table(path)
+    norms = read_norms(table)
     digest = hashlib.sha256("\n".join(norms.concepts).lower().encode()).hexdigest()
     if is_mcrae or digest == _MCRAE_CONCEPTS:
         folds = fetch("mcrae-folds")
-        return Protocol(norms, _listed_rounds(norms, read_table(folds)), [path, folds])
-    return Protocol(norms, random_rounds(len(norms.concepts)), [path])
+        rounds = _listed_rounds(norms, read_table(folds))
+        decoys = tuple(DECOYS.read_text(encoding="utf-8").split())
+        return Protocol(norms, rounds, [table.path, folds], decoys)
+    return Protocol(norms, random_rounds(len(norms.concepts)), [table.path])
 
 
 def _listed_rounds(norms: Norms, table: Table) -> list[Round]:
@@ -64,7 +75,7 @@ def _listed_rounds(norms: Norms, table: Table) -> list[Round]:
 
 
 def random_rounds(concepts: int) -> list[Round]:
-    """Seeded folds. Every concept is scored, with settings that other folds chose."""
+    """Seeded folds of this many `concepts`. Each is scored with settings from other folds."""
     order = np.random.default_rng(0).permutation(concepts)
     folds = [np.sort(order[start::FOLDS]) for start in range(min(FOLDS, concepts))]
     pooled = min(ceil(_TUNING_CONCEPTS / len(folds[0])), len(folds) // 2)

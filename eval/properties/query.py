@@ -1,35 +1,87 @@
 """Asking a model for the properties of any word that it knows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from eval.outcome import DEFAULT
+from eval.properties.calibration import Calibration
+from eval.properties.domain import Domain
+from eval.properties.methods import find_method
 from eval.properties.metrics import highest
-from eval.properties.protocol import protocol_for
-from eval.properties.study import MIN_KNOWN, Study
+from eval.properties.norms import Norms
+from eval.properties.predictor import STACKS, predictor_for
+from eval.properties.protocol import Protocol, protocol_for
+from eval.properties.study import Study, own_method, require_known
 from eval.properties.view import View
-from eval.properties.words import find_concepts, find_noun
 from funcsem.errors import FuncsemError
 from funcsem.loading import load
 from funcsem.model import Model
+from funcsem.spellings import fold
+from funcsem.vocabulary import Vocabulary
 
 _REASONS = 3
+_CALIBRATING_FOLDS = 3
+_DOMINANT = 0.9  # norms are about one part of speech if it has this share of their concepts
+_IN_DOMAIN = 0.5
+_LIKELY_ENOUGH = 0.25
 
 
 @dataclass(frozen=True)
 class Property:
+    """One inferred feature of a word.
+
+    Attributes:
+        feature: Its name in the norms.
+        score: The probability that the norms would list it for the word.
+        concepts: Known concepts that have it, the most similar first.
+        value: What the norms say, if the word is one of their concepts.
+    """
+
     feature: str
-    score: float  # on the method's own scale
-    concepts: list[str]  # the known concepts that have it, the most similar first
-    value: float | None  # what the norms say, if the word is one of their concepts
+    score: float
+    concepts: list[str]
+    value: float | None
 
     def __str__(self) -> str:
         reason = f"like {', '.join(self.concepts)}" if self.concepts else "from the corpus alone"
         verdict = "" if self.value is None else f"\tnorms: {self.value:.2f}"
-        return f"{self.score:.3f}\t{self.feature}\t{reason}{verdict}"
+        return f"{self.score:.2f}\t{self.feature}\t{reason}{verdict}"
+
+
+class Properties(list[Property]):
+    """A list of a word's `properties`, the likeliest first.
+
+    Attributes:
+        entry: The entry that was taken for the word, such as `wolf_n`.
+        reading: A sentence on that choice, if there was one to make.
+        method: The inference method.
+        doubt: Why the properties are only guesses. It is empty if they are more than that.
+    """
+
+    def __init__(
+        self, properties: Iterable[Property], entry: str, reading: str, method: str, doubt: str
+    ) -> None:
+        super().__init__(properties)
+        self.entry, self.reading, self.method, self.doubt = entry, reading, method, doubt
+
+    def __str__(self) -> str:
+        return "\n".join([*filter(None, [self.doubt]), *map(str, self)])
+
+
+class _Inference(NamedTuple):
+    method: str
+    word: View
+    own: np.ndarray  # the concepts that are the word itself
+    scores: np.ndarray  # axes: (feature,)
+    similarities: np.ndarray  # axes: (concept,)
+    calibration: Calibration
+    domain: Domain
+    pos: str
 
 
 def infer_properties(
@@ -40,45 +92,111 @@ def infer_properties(
     method: str = DEFAULT,
     top: int = 10,
     peers: Sequence[str | Path | Model] = (),
-) -> list[Property]:
-    """The likeliest features of `word`. If it is in the norms, its own entry is held out.
+) -> Properties:
+    """The likeliest features of a word, each with its probability.
 
-    `norms` is "mcrae" or a file. `peers` are further models for the method `evidence` to ask.
+    Args:
+        model: A model, or its folder or vector file.
+        word: Any word that it knows. If it is in the norms, its own entry is held out.
+        norms: "mcrae", "mixed-norms", or a file of feature norms.
+        method: An inference method. The default is `evidence` if the model can read the features'
+            names and `stacked` if not, unless the model has a method of its own.
+        top: How many features to list.
+        peers: Further models for `evidence` or `stacked` to draw on.
     """
     if top < 1:
         raise FuncsemError(f"The number of properties to list must be at least 1, not {top}.")
     model, *others = (m if isinstance(m, Model) else load(m) for m in (model, *peers))
-    if find_noun(model.vocabulary, word) < 0:
-        model.vocabulary.require(word)
-    protocol = protocol_for(norms)
-    concepts, features, values = (
-        protocol.norms.concepts,
-        protocol.norms.features,
-        protocol.norms.values,
+    model.vocabulary.require(word)
+    if method == DEFAULT and not others:
+        method = own_method(model) or DEFAULT
+    if method != DEFAULT:
+        find_method(method)
+    protocol, name = protocol_for(norms), method.partition(":")[0]
+    if name in (DEFAULT, *STACKS):
+        inferred = _by_stack([model, *others], word, protocol.norms, name)
+    elif others:
+        raise FuncsemError(f"{name} draws on one model. For more, use {' or '.join(STACKS)}.")
+    else:
+        inferred = _by_other_method(model, word, protocol, method)
+    return _listed(inferred, word, protocol.norms, top)
+
+
+def _dominant_tag(vocabulary: Vocabulary, readings: csr_array) -> str:
+    tags = np.array([vocabulary.tags[entry] for entry in readings.indices])
+    total = readings.data.sum()
+    return next((t for t in "nva" if readings.data[tags == t].sum() >= _DOMINANT * total), "")
+
+
+def _own_concepts(word: str, view: View, norms: Norms, readings: csr_array) -> np.ndarray:
+    """Those that are spelt as `word`, and those that may mean its entry."""
+    means_it = readings[:, view.entries].sum(axis=1) > 0
+    return np.flatnonzero(means_it | _spelt_as(word, norms))
+
+
+def _spelt_as(word: str, norms: Norms) -> np.ndarray:
+    return np.array([fold(concept) for concept in norms.concepts]) == fold(word)
+
+
+def _by_stack(models: Sequence[Model], word: str, norms: Norms, method: str) -> _Inference:
+    predictor, vocabulary = predictor_for(models, norms, method), models[0].vocabulary
+    pos = _dominant_tag(vocabulary, predictor.readings)
+    entry = vocabulary.require(word, pos)
+    lemma, tag = vocabulary.lemmas[entry], vocabulary.tags[entry] or pos
+    entries = [entry, *(model.vocabulary.find(lemma, tag) for model in models[1:])]
+    views = [View.of_entries(m, np.array([e])) for m, e in zip(models, entries, strict=True)]
+    own = _own_concepts(word, views[0], norms, predictor.readings)
+    require_known(models[0], len(np.setdiff1d(predictor.known, own)), norms)
+    similarities = sum(row[0] / (row.std() + 1e-12) for row in predictor.similarities(views))
+    scores, calibration = predictor.scores(views, norms, own), predictor.fit.calibration
+    return _Inference(
+        predictor.method, views[0], own, scores, similarities, calibration, predictor.domain, pos
     )
 
-    def view(source: Model) -> View:
-        words = find_concepts(source.vocabulary, concepts)
-        return View(source, np.append(words, find_noun(source.vocabulary, word)))
 
-    study = Study(protocol.norms, [view(source) for source in (model, *others)])
-    own = np.flatnonzero(find_concepts(model.vocabulary, concepts) == study.views[0].words[-1])
-    unknown = np.append(own, len(concepts))
-    choice = study.choose(method, protocol.rounds[0].tuning)
-    known = study.known(choice.method, unknown)
-    if len(known) < MIN_KNOWN:
-        raise FuncsemError(
-            f"{model.name} knows {len(known)} of the {len(concepts)} concepts of {norms}, too few "
-            "to infer from. Train on a larger corpus, or give norms for words that it knows."
-        )
-    scores = study.predict(choice.method, unknown)[-1]
-    nearest = known[np.argsort(-study.views[0].similarity[-1, known], kind="stable")]
-    return [
+def _by_other_method(model: Model, word: str, protocol: Protocol, method: str) -> _Inference:
+    norms = protocol.norms
+    concepts = View.of_concepts(model, norms.concepts)
+    pos = _dominant_tag(model.vocabulary, concepts.readings)
+    view = View.of_entries(model, np.array([model.vocabulary.require(word, pos)]))
+    own = _own_concepts(word, view, norms, concepts.readings)
+    require_known(model, np.delete(concepts.covered, own).sum(), norms)
+    study = Study(norms, [View(model, vstack([concepts.readings, view.readings], format="csr"))])
+    tuning, scored = protocol.rounds[0]
+    choice = study.choose(method, tuning)
+    folds = study.usable(choice.method, scored)[:_CALIBRATING_FOLDS]
+    scores = study.predict(choice.method, np.append(own, len(norms.concepts)))[-1]
+    held_out = np.concatenate([[], *(study.predict(choice.method, f).ravel() for f in folds)])
+    present = np.concatenate([[], *(norms.values[f].ravel() for f in folds)]) > 0
+    calibration = Calibration.fit(held_out, present, np.ones(len(present)))
+    similarities = study.views[0].similarity[-1, :-1]
+    return _Inference(
+        choice.name, view, own, scores, similarities, calibration, Domain.fit(concepts), pos
+    )
+
+
+def _listed(inferred: _Inference, word: str, norms: Norms, top: int) -> Properties:
+    vocabulary, own = inferred.word.model.vocabulary, inferred.own
+    # A concept of the norms is within their domain, whatever it resembles.
+    is_spelt = _spelt_as(word, norms)
+    trust = 1 if is_spelt.any() else inferred.domain.trust(inferred.word)[0]
+    probabilities = inferred.calibration(inferred.scores) * trust
+    nearest = np.argsort(-inferred.similarities, kind="stable")
+    nearest = nearest[~np.isin(nearest, own)]
+    listed = norms.values[is_spelt if is_spelt.any() else own]
+    properties = [
         Property(
-            features[column],
-            float(scores[column]),
-            [concepts[row] for row in nearest[values[nearest, column] > 0][:_REASONS]],
-            float(values[own, column].max()) if len(own) else None,
+            norms.features[column],
+            float(probabilities[column]),
+            [norms.concepts[row] for row in nearest[norms.values[nearest, column] > 0][:_REASONS]],
+            float(listed[:, column].max()) if len(listed) else None,
         )
-        for column in highest(scores, top)
+        for column in highest(inferred.scores, top)
     ]
+    entry, doubt = vocabulary[inferred.word.words[0]], ""
+    if trust < _IN_DOMAIN:
+        doubt = f"Not known: {entry} is unlike the concepts of these norms. These are guesses."
+    elif probabilities.max() < _LIKELY_ENOUGH:
+        doubt = f"Not known: no feature of these norms is likely for {entry}. These are guesses."
+    reading = vocabulary.describe(word, inferred.pos)
+    return Properties(properties, entry, reading, inferred.method, doubt)

@@ -11,10 +11,11 @@ from eval.outcome import DEFAULT
 from eval.properties import metrics
 from eval.properties.method import Method, Task
 from eval.properties.methods import CONTENDERS, METHODS, find_method
+from eval.properties.name_signals import NameSignals, name_signals
 from eval.properties.norms import Norms
 from eval.properties.protocol import Folds
-from eval.properties.testimony import Testimony, hear
 from eval.properties.view import View
+from funcsem.errors import FuncsemError
 from funcsem.model import Model
 
 MIN_KNOWN = 2
@@ -30,43 +31,68 @@ class Choice:
     top: int | None  # how many features the cut keeps; None for the cut of the method's paper
 
     def cut(self, scores: np.ndarray) -> np.ndarray:
+        """`scores`, or their ranks, with all below the cut tied. Axes: (concept, feature)."""
         if self.top is None:
             return self.method.published_cut(scores)
         return metrics.cut(metrics.ranks(scores), self.top)
 
     def describe(self) -> dict[str, Any]:
+        """The method and its settings, for a row of the results."""
         return {"inference": self.name, **self.method.settings.model_dump(), "top": self.top}
 
 
 class Study:
-    """Norms as one or more models see them. The views may have further rows, for other words."""
+    """Norms as one or more models represent them.
 
-    def __init__(self, norms: Norms, views: Sequence[View]) -> None:
+    Args:
+        norms: The norms.
+        views: Each model's view of their concepts, perhaps with further rows for other words.
+        decoys: Names that belong to no concept, for `score_decoys`.
+    """
+
+    def __init__(self, norms: Norms, views: Sequence[View], decoys: Sequence[str] = ()) -> None:
         self.norms = norms
         self.views = views
+        self.decoys = decoys
         self.covered = np.any([view.covered for view in views], axis=0)
         self._predictions: dict[tuple[object, ...], np.ndarray] = {}
 
     @cached_property
-    def _testimony(self) -> Testimony:
-        return hear(self.views, self.norms.features)
+    def _names(self) -> NameSignals:
+        return name_signals(self.views, [*self.norms.features, *self.decoys])
 
     def usable(self, method: Method, folds: Folds) -> Folds:
-        """The folds without the concepts that cannot be predicted."""
+        """The `folds` without the concepts that `method` cannot predict."""
         if method.uses_model:
             folds = [fold[self.covered[fold]] for fold in folds]
         return [f for f in folds if len(f) and len(self.known(method, f)) >= MIN_KNOWN]
 
     def known(self, method: Method, unknown: np.ndarray) -> np.ndarray:
+        """The rows whose features `method` is given when those of `unknown` are held out."""
         rows = np.setdiff1d(np.arange(len(self.norms.concepts)), unknown)
         return rows[self.covered[rows]] if method.uses_model else rows
 
     def predict(self, method: Method, unknown: np.ndarray) -> np.ndarray:
-        """The only place where a method meets the norms, and it gets the known concepts' alone."""
+        """The scores that `method` gives the rows `unknown`. Axes: (unknown, feature)."""
+        return self._remembered(method, unknown)[:, : len(self.norms.features)]
+
+    def score_decoys(self, method: Method, unknown: np.ndarray) -> np.ndarray:
+        """As `predict`, with the same `method` and `unknown`. Axes: (unknown, decoy)."""
+        return self._remembered(method, unknown)[:, len(self.norms.features) :]
+
+    def _remembered(self, method: Method, unknown: np.ndarray) -> np.ndarray:
+        """Tuning and scoring often ask the same."""
+        key = method.predict, method.settings, unknown.tobytes()
+        if key not in self._predictions:
+            self._predictions[key] = self._infer(method, unknown)
+        return self._predictions[key]
+
+    def _infer(self, method: Method, unknown: np.ndarray) -> np.ndarray:
+        """A method meets the norms only here, and gets the known concepts' alone."""
         known = self.known(method, unknown)
-        values = self.norms.values[known]
+        values = np.pad(self.norms.values[known], ((0, 0), (0, len(self.decoys))))
         if method.reads_names:
-            task = Task(self.views, known, unknown, values, self._testimony)
+            task = Task(self.views, known, unknown, values, self._names)
             return method.predict(task, method.settings)
         # A listed feature that no known concept has must belong to a held-out one. So that no
         # method gains from that, such features are withheld from it, and ranked last.
@@ -81,12 +107,12 @@ class Study:
         """What `spelling` stands for once it is tuned on `tuning`."""
         if spelling != DEFAULT:
             return self._best({spelling.partition(":")[0]: find_method(spelling)}, tuning)
-        if is_paper_folds(self.views[0].model):
-            return Choice("equation-2", METHODS["equation-2"], None)
+        if name := own_method(self.views[0].model):
+            return Choice(name, find_method(name), None)
         return self._best({name: METHODS[name] for name in CONTENDERS}, tuning)
 
     def choose_as_published(self, spelling: str, tuning: Folds) -> Choice:
-        """The settings with the best Spearman under the cut of the method's paper, if any."""
+        """The settings of `spelling` with the best Spearman on `tuning`, under its paper's cut."""
         method = find_method(spelling)
         gold = metrics.ranks(self._gold(method, tuning))
 
@@ -113,19 +139,22 @@ class Study:
         return self.norms.values[[row for fold in self.usable(method, folds) for row in fold]]
 
     def _tuning_scores(self, method: Method, folds: Folds) -> np.ndarray:
-        scores = [self.recall(method, fold) for fold in self.usable(method, folds)]
+        scores = [self.predict(method, fold) for fold in self.usable(method, folds)]
         return np.concatenate([np.empty((0, len(self.norms.features))), *scores])
 
-    def recall(self, method: Method, unknown: np.ndarray) -> np.ndarray:
-        """`predict`, remembered: tuning and scoring often ask the same."""
-        key = method.predict, method.settings, unknown.tobytes()
-        if key not in self._predictions:
-            self._predictions[key] = self.predict(method, unknown)
-        return self._predictions[key]
+
+def require_known(model: Model, known: int, norms: Norms) -> None:
+    """Raise unless the number of concepts of `norms` that are `known` to `model` is enough."""
+    if known < MIN_KNOWN:
+        raise FuncsemError(
+            f"{model.name} knows {known} of the {len(norms.concepts)} concepts of the norms, too "
+            "few to infer from. Train on a larger corpus, or give norms for words that it knows."
+        )
 
 
-def is_paper_folds(model: Model) -> bool:
-    return (model.stored.manifest.get("preset") if model.stored else model.name) == "folds-paper"
+def own_method(model: Model) -> str | None:
+    """The inference method that belongs to `model`, as equation 2 does to the paper's FoLDS."""
+    return getattr(model, "inference_method", None)
 
 
 def _best_cut(gold_ranks: np.ndarray, ranking: np.ndarray) -> tuple[int, float]:

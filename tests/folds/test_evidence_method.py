@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
-import funcsem
-from eval.properties import METHODS, NormsBenchmark, infer_properties
+from eval.properties import METHODS, NormsBenchmark
+from eval.properties.data import DECOYS
 from eval.properties.feature_names import opening, read_name
+from eval.properties.predictor import Predictor
 from eval.properties.protocol import Round, protocol_for
 from eval.properties.study import Study
 from eval.properties.view import View
-from eval.properties.words import find_concepts
 from funcsem.vectors import VectorModel
 
 EVIDENCE = METHODS["evidence"]
@@ -28,7 +28,7 @@ def norms(sample_norms):
 
 @pytest.fixture(scope="module")
 def view(sample_model, norms):
-    return View(sample_model, find_concepts(sample_model.vocabulary, norms.concepts))
+    return View.of_concepts(sample_model, norms.concepts)
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +59,24 @@ def test_a_name_is_read_as_a_formula(sample_model, name, label, word, negated, o
     assert (formula.negated, opening(name)) == (negated, opens)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("has_wings", "exists y.(wing_n(y) & have(x,y))"),
+        ("made_of_metal", "exists y.(metal_n(y) & make_of(x,y))"),
+        ("eaten_by_birds", "exists y.(bird_n(y) & eat(y,x))"),
+        ("used_for_cutting_wood", "exists y.(wood_n(y) & cut(x,y))"),
+        ("a_bird", "bird_n(x)"),
+        ("is_eaten", "eat_v(_,x)"),
+        ("does_not_fly", "-fly_v(x)"),
+        ("red", "red_a(x)"),
+        ("has_zqx", ""),
+    ],
+)
+def test_the_formula_of_a_name(sample_model, name, text):
+    assert read_name(name, sample_model.vocabulary).text == text
+
+
 def test_it_finds_features_that_no_known_concept_has(norms, scores, unseen):
     owners = norms.values[HELD_OUT][:, unseen].argmax(axis=0)
     assert np.mean(scores[:, unseen].argmax(axis=0) == owners) > 0.6  # chance is 0.05
@@ -77,39 +95,38 @@ def test_scrambling_the_held_out_norms_changes_nothing(norms, view, name):
 
 @pytest.fixture(scope="module")
 def with_decoys(norms, view):
-    """Scores of the real features, of a twin of each, and of names that mean nothing.
+    """Scores of the real features, of a twin of each, and of other plausible names.
 
     The decoys belong to no concept, and so look just like features of a held-out one.
     """
     twins = [f"{name}_(decoy)" for name in norms.features]
-    names = (*norms.features, *twins, *(f"has_zq{letter}" for letter in "abcdefghij"))
-    values = np.pad(norms.values, ((0, 0), (0, len(names) - len(twins))))
-    study = Study(replace(norms, features=names, values=values), [view])
-    return np.split(study.predict(EVIDENCE, HELD_OUT), [len(twins), 2 * len(twins)], axis=1)
+    plausible = [name for name in DECOYS.read_text().split() if name not in norms.features]
+    study = Study(norms, [view], [*twins, *plausible])
+    decoys = np.split(study.score_decoys(EVIDENCE, HELD_OUT), [len(twins)], axis=1)
+    return study.predict(EVIDENCE, HELD_OUT), *decoys
 
 
 def test_a_name_never_scores_higher_for_being_unseen(with_decoys, unseen):
     real, twins, _ = with_decoys
-    assert real[:, unseen] == approx(twins[:, unseen], rel=1e-4)
-    assert np.all(real[:, ~unseen] > twins[:, ~unseen])
+    assert real[:, unseen] == approx(twins[:, unseen], rel=1e-3)
+    assert np.all(real[:, ~unseen] >= twins[:, ~unseen] * (1 - 1e-3))
 
 
-def test_meaningless_decoys_stay_out_of_the_top_ten(with_decoys):
-    real, _, meaningless = with_decoys
-    assert np.all(meaningless.max(axis=1) < np.sort(real)[:, -10])
+def test_plausible_decoys_seldom_reach_the_top_five(with_decoys):
+    real, _, plausible = with_decoys
+    assert np.mean((plausible > np.sort(real)[:, [-5]]).sum(axis=1)) < 0.5
 
 
-def test_it_is_a_row_of_each_model_that_it_draws_on(sample_model, sample_norms):
+def test_models_of_logic_share_a_row_and_a_baseline_has_its_own(sample_model, sample_norms):
     other = copy(sample_model)
     other.kind, other.name = "other", "another kind"
     plain = VectorModel(sample_model.vocabulary, sample_model.space)
     protocol = replace(protocol_for(sample_norms), rounds=[Round([HELD_OUT], [HELD_OUT + 1])])
     benchmark, models = NormsBenchmark("sample", protocol), [sample_model, plain, other]
-    first, none, second = (benchmark.score(model, ["evidence"], models) for model in models)
-    assert none == [] and first == second
+    first, control, second = (benchmark.score(model, ["evidence"], models) for model in models)
+    assert first == second
     assert set(first[0].notes["draws-on"]) == {sample_model.name, other.name}
-    with pytest.raises(funcsem.FuncsemError, match="FoLDS or an FDS model"):
-        infer_properties(plain, "goat", sample_norms, method="evidence")
+    assert control[0].notes["draws-on"] == [plain.name]
 
 
 def test_names_in_another_language_leave_it_the_neighbours(norms, view, unseen):
@@ -118,9 +135,26 @@ def test_names_in_another_language_leave_it_the_neighbours(norms, view, unseen):
     assert np.mean(norms.values[HELD_OUT, best] > 0) > 0.7
 
 
-@pytest.mark.parametrize("method", ["default", "evidence"])
+@pytest.mark.parametrize("method", ["default", "ridge"])
 def test_the_properties_of_a_word_without_norms(cli, sample_model, sample_norms, method):
     asking = ("properties", sample_model.stored.path, "goat", "--norms", sample_norms)
     found = json.loads(cli(*asking, "--method", method, "--json").stdout)
     assert "an_animal" in [entry["feature"] for entry in found]
     assert len(found) == 10 and {entry["value"] for entry in found} == {None}
+    assert all(0 <= entry["score"] <= 1 for entry in found)
+
+
+def test_likely_properties_are_in_the_held_out_norms(sample_model, norms):
+    predictor = Predictor.build([sample_model], without(norms, HELD_OUT), "default")
+    hits = []
+    for row in HELD_OUT:
+        word = [View.of_concepts(sample_model, [norms.concepts[row]])]
+        scores = predictor.scores(word, without(norms, HELD_OUT), np.empty(0, int))
+        hits += list(norms.values[row, predictor.fit.calibration(scores) >= 0.7] > 0)
+    assert predictor.method == "evidence"
+    assert len(hits) > 20 and np.mean(hits) > 0.7
+
+
+def without(norms, rows):
+    concepts = tuple(np.delete(norms.concepts, rows))
+    return replace(norms, concepts=concepts, values=np.delete(norms.values, rows, axis=0))

@@ -57,7 +57,7 @@ def task():
     vectors = rng.normal(size=(30, 12)) / 3 + 0.1
     model.vectors = lambda words: vectors[words]
     values = rng.random((24, 9)) * (rng.random((24, 9)) < 0.4)
-    return Task([View(model, np.arange(30))], np.arange(24), np.arange(24, 30), values)
+    return Task([View.of_entries(model, np.arange(30))], np.arange(24), np.arange(24, 30), values)
 
 
 @pytest.fixture(scope="session")

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eval.properties import METHODS, McRae, NormsBenchmark, norms_benchmark
+from eval.properties import METHODS, McRae, MixedNorms, NormsBenchmark, norms_benchmark
 from eval.properties.protocol import Protocol, Round, random_rounds
-from eval.properties.words import find_concepts
+from eval.properties.words import concept_readings, find_concepts
 from funcsem.vocabulary import Vocabulary
 
 
@@ -24,7 +24,7 @@ def benchmark(norms):
 def test_every_method_beats_the_priors_on_clustered_concepts(benchmark, model):
     outcomes = benchmark.score(model, ["all"], [model])
     maps = {o.method: o.scores.mean() for o in outcomes if o.metric == "map"}
-    assert set(maps) == {"default", *METHODS} - {"evidence"}
+    assert set(maps) == {"default", *METHODS}
     prior = max(maps.pop("property-frequency"), maps.pop("property-sum"))
     assert min(maps.values()) > prior + 0.2
     assert len([o for o in outcomes if "published" in o.notes]) == 19  # the rows of Table 2
@@ -46,12 +46,13 @@ def test_no_concept_is_scored_with_settings_chosen_on_it(size):
     assert all(set(tuning).isdisjoint(scored) for tuning, scored in rounds)
 
 
-def test_folds_paper_gets_equation_2_with_its_floor(benchmark, model):
+def test_a_models_own_method_is_its_default_with_the_papers_cut(benchmark, model):
     paper = copy(model)
-    paper.name = "folds-paper"
+    paper.inference_method = "equation-2"
     outcomes = benchmark.score(paper, ["default", "equation-2"], [paper])
     default, published = by_metric(outcomes), by_metric(outcomes, "equation-2")
     assert default["spearman"].notes["inference"] == "equation-2"
+    assert default["spearman"].notes["published"] == 0.253
     assert np.array_equal(default["spearman"].scores, published["spearman-published"].scores)
 
 
@@ -87,6 +88,27 @@ def test_concepts_are_found_as_norms_write_them():
     assert find_concepts(vocabulary, list(expected)).tolist() == list(expected.values())
 
 
+def test_a_list_shows_which_part_of_speech_its_concepts_have():
+    nouns, verbs = ([f"{tag}{letter}" for letter in "abcdefghijklmnopqrst"] for tag in "nv")
+    tags = [*"nv", *"n" * 20, *"v" * 20]
+    vocabulary = Vocabulary(["fly", "fly", *nouns, *verbs], tags, [10, 30, *[20] * 40])
+    assert concept_readings(vocabulary, ["fly", *nouns]).toarray()[0, :2] == pytest.approx([1, 0])
+    mixed = concept_readings(vocabulary, ["fly", *nouns, *verbs]).toarray()
+    assert mixed[0, :2] == pytest.approx([0.25, 0.75], abs=0.01)
+
+
+def test_a_plural_is_not_taken_for_a_rare_name():
+    vocabulary = Vocabulary(["shoe", "shoes", "see", "saw"], [*"nnvn"], [500, 30, 9000, 20])
+    assert find_concepts(vocabulary, ["shoes", "saw"]).tolist() == [0, 3]
+
+
+def test_the_mixed_norms_keep_a_part_that_nothing_is_tuned_on():
+    (dev,), (test,) = (MixedNorms(f"mixed-norms{end}").protocol.rounds for end in ("-dev", ""))
+    tuned_on = np.concatenate([*dev.tuning, *dev.scored, *test.tuning])
+    assert set(tuned_on).isdisjoint(np.concatenate(test.scored))
+    assert sorted(np.concatenate([*dev.scored, *test.scored])) == list(range(578))
+
+
 @pytest.fixture(scope="module")
 def mcrae(real_data):
     with pytest.MonkeyPatch.context() as patch:
@@ -110,3 +132,12 @@ def test_a_copy_of_mcrae_gets_the_same_protocol(mcrae):
     assert np.allclose(original.norms.values * 30, np.round(original.norms.values * 30))
     assert np.array_equal(original.norms.values, copied.norms.values)
     np.testing.assert_equal(original.rounds, copied.rounds)
+
+
+def test_no_decoy_is_a_feature_of_mcraes(mcrae):
+    protocol = mcrae[1].protocol
+    features = {name.lower().split("_-_")[-1] for name in protocol.norms.features}
+    assert features.isdisjoint(decoy.lower() for decoy in protocol.decoys)
+    for fold in protocol.rounds[0].scored:
+        is_unseen = ~np.delete(protocol.norms.values, fold, axis=0).any(axis=0)
+        assert is_unseen.sum() <= len(protocol.decoys)

@@ -9,7 +9,6 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import LinearSVR
 
 from eval.properties import find_method
-from eval.properties.methods.ridge import RidgeSettings, ridge_weights
 from folds.inference import infer
 from funcsem.errors import FuncsemError
 from funcsem.space import unit_rows
@@ -99,15 +98,9 @@ def test_ridge_equals_scikit_learn(task):
     assert np.allclose(predict("ridge:sharpness=2,penalty=0.3,shift=0", task), expected)
 
 
-def test_ridge_leaves_one_out_exactly(task):
-    refit = replace(task, known=task.known[1:], unknown=task.known[:1], values=task.values[1:])
-    expected = ridge_weights(refit, task.view.cosine, RidgeSettings())[1][0]
-    assert np.allclose(ridge_weights(task, task.view.cosine, RidgeSettings())[0][0], [0, *expected])
-
-
 def test_equation_2_with_its_floor_is_the_papers_inference(task):
     similarities = np.random.default_rng(0).random((30, 30, 2)) @ [1, 0.1j]
-    view = type(task.view)(task.view.model, task.view.words)
+    view = type(task.view)(task.view.model, task.view.readings)
     view.complex_similarity = similarities
     task, method = replace(task, views=[view]), find_method("equation-2:n=5")
     expected = infer(task.across(similarities), task.values, n=5)

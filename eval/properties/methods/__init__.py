@@ -4,7 +4,6 @@ from eval.outcome import DEFAULT
 from eval.properties.method import Method
 from eval.properties.methods import (
     equation_2,
-    evidence,
     johns_jones,
     modads,
     pls,
@@ -25,7 +24,6 @@ METHODS: dict[str, Method] = {
     **equation_2.METHODS,
     **ridge.METHODS,
     **stacked.METHODS,
-    **evidence.METHODS,
 }
 # `default` is whichever of these does best on the tuning concepts.
 CONTENDERS = ("stacked", "ridge", "johns-jones", "equation-2")

@@ -13,19 +13,12 @@ class RidgeSettings(ShiftSettings):
     penalty: float = Field(default=0.3, gt=0)
 
 
-def ridge_weights(
-    task: Task, cosine: np.ndarray, settings: RidgeSettings
-) -> tuple[np.ndarray, np.ndarray]:
-    """The known concepts' weights for each known concept when left out, and for each unknown."""
-    kernel = np.expm1(settings.sharpness * cosine) / np.expm1(settings.sharpness)
-    inverse = np.linalg.inv(task.within(kernel) + settings.penalty * np.eye(len(task.known)))
-    left_out = np.eye(len(inverse)) - inverse / inverse.diagonal()[:, None]
-    return left_out, task.across(kernel) @ inverse
-
-
 def kernel_ridge(task: Task, settings: RidgeSettings) -> np.ndarray:
+    """The regression's estimates for `task` under `settings`. Axes: (unknown, feature)."""
+    kernel = np.expm1(settings.sharpness * task.view.cosine) / np.expm1(settings.sharpness)
+    system = task.within(kernel) + settings.penalty * np.eye(len(task.known))
+    weights = np.linalg.solve(system, task.across(kernel).T).T
     # Below zero, a feature would rank higher for having fewer concepts to push it down.
-    weights = ridge_weights(task, task.view.cosine, settings)[1]
     return (weights @ task.raised(settings.shift)).clip(min=0)
 
 

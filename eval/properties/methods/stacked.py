@@ -1,85 +1,135 @@
-"""Several estimates from the neighbours, weighed by how well they predict the known concepts.
+"""The stack: estimates from every space of the models, weighed by how well they predict.
 
-Each known concept is predicted from the others, just as an unknown one is. Every matrix here has
-the known concepts' rows first, and then the unknown ones'.
+The weights are fitted by predicting each known concept from the others, just as an unknown one
+is predicted. `stacked` has only the neighbours' estimates. `evidence` adds what the models say
+of each feature's name, and so can find a feature that no known concept has.
+
+Such a feature must belong to a held-out concept, and that may not help it. So no signal asks how
+many concepts have a feature, and none that comes from the known concepts may count against it.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
-from scipy.special import expit
 
-from eval.properties.logistic import log_odds
+from eval.properties import noisy_or
+from eval.properties.calibration import Calibration
 from eval.properties.method import Method, Task
-from eval.properties.methods.ridge import RidgeSettings, ridge_weights
-from eval.properties.view import View
+from eval.properties.name_signals import NameSignals
+from eval.properties.neighbours import Neighbours
 from funcsem.settings import Settings
 from funcsem.space import unit_rows
 
-_POWER = 3
 _FLOOR = 0.01  # under the logarithm of an estimate
+_TRAINING_CELLS = 2_000_000  # of larger norms, a sample of the concepts is predicted
 
 
-def _to_known(task: Task, square: np.ndarray) -> np.ndarray:
-    return np.concatenate([task.within(square), task.across(square)])
+class StackSettings(Settings):
+    peers: bool = Field(
+        default=False, description="In a benchmark, FoLDS and FDS also draw on each other"
+    )
 
 
-def _nearest(similarities: np.ndarray) -> np.ndarray:
-    """Johns & Jones's weights, summing to 1, with none on a concept itself."""
-    weights = similarities.clip(min=0) ** _POWER
-    np.fill_diagonal(weights, 0)
-    return weights / (weights.sum(axis=1, keepdims=True) + 1e-30)
+class Fit(NamedTuple):
+    """The `combination` of a stack's signals, and the `calibration` of its scores."""
+
+    combination: noisy_or.NoisyOr
+    calibration: Calibration
 
 
-def _by_rank(similarities: np.ndarray) -> np.ndarray:
-    """1/2 for the nearest other concept, 1/3 for the next, and so on."""
-    np.fill_diagonal(similarities, -np.inf)
-    weights = np.empty(similarities.shape)
-    order = np.argsort(-similarities, axis=1)
-    np.put_along_axis(weights, order, 1 / (np.arange(order.shape[1]) + 2), axis=1)
-    return weights * (similarities > 0)
-
-
-def neighbour_weights(task: Task, view: View) -> Iterator[np.ndarray]:
-    """Several ways to weigh the known concepts for each concept."""
-    settings = RidgeSettings(sharpness=0.1, penalty=0.03) if view.is_complex else RidgeSettings()
-    yield np.concatenate(ridge_weights(task, view.cosine, settings))
-    yield _nearest(_to_known(task, view.cosine))
-    yield _by_rank(_to_known(task, view.cosine))
-    yield _by_rank(_to_known(task, view.similarity))
-
-
-def logarithm(estimates: np.ndarray) -> np.ndarray:
+def _logarithm(estimates: np.ndarray) -> np.ndarray:
     return np.log(estimates.clip(min=0) + _FLOOR, dtype=np.float32, order="C")
 
 
-def chances(
-    task: Task, weights: Sequence[np.ndarray], further: Sequence[np.ndarray] = ()
-) -> np.ndarray:
-    """How likely each feature is, or 0 if no other known concept has it.
+class Stack:
+    """The known concepts, from which the features of other words are inferred.
 
-    A second round also weighs the known concepts by how well their features match the first's.
+    Args:
+        kernels: Their similarities in each space. Each has axes (known, known).
+        values: Their features. Axes: (known, feature).
+        names: What the features' names say of some words, or None to leave the names unread.
     """
-    present = task.values > 0
-    others = np.tile(present.sum(axis=0), (len(weights[0]), 1))
-    others[: len(present)] -= present
-    is_seen = others > 0
-    raised = task.raised(1)
-    estimates = [logarithm(w @ raised) for w in weights]
 
-    def fitted(guess: np.ndarray) -> np.ndarray:
-        return expit(log_odds(estimates, further, task.values, guess * is_seen)) * is_seen
+    def __init__(
+        self, kernels: Sequence[np.ndarray], values: np.ndarray, names: NameSignals | None
+    ) -> None:
+        self._spaces = [Neighbours(kernel) for kernel in kernels]
+        self._present = values > 0
+        # That a feature is listed at all matters most.
+        self._raised = csr_array((values + self._present).astype(np.float32))
+        self._names = names
 
-    first = fitted(np.exp(estimates[1]))
-    telling = np.log((len(present) + 1) / (present.sum(axis=0) + 1))
-    matches = unit_rows(first * telling) @ csr_array(unit_rows(present * telling)).T
-    estimates.append(logarithm(_nearest(matches) @ raised))
-    return fitted(first)
+    def fit(self, rows: np.ndarray) -> Fit:
+        """Learn to combine the signals. `rows` are the known concepts' rows in the `names`."""
+        known, features = self._present.shape
+        sample = np.sort(np.random.default_rng(0).permutation(known)[: _TRAINING_CELLS // features])
+        weights = [way for space in self._spaces for way in space.left_out_weights(sample)]
+        estimates, related, named = self._signals(weights, rows[sample])
+        present, holders = self._present[sample], self._present.sum(axis=0)
+        is_seen = holders - present > 0
+        guide = np.exp(np.mean(estimates, axis=0)) - 0.9 * _FLOOR
+        if self._names:
+            guide = (guide + self._names.salience(rows[sample])) * (holders > 0)
+        cells, counts = noisy_or.sample_cells(present, guide if self._names else guide * is_seen)
+        signals = np.array([signal.take(cells) for signal in (*estimates, *related, *named)])
+        start = _start(len(estimates), len(related) + len(named))
+        present, seen = present.take(cells), is_seen.take(cells)
+        combination = noisy_or.fit(signals, present, counts, start, len(estimates) + len(related))
+        # A word outside the norms has no features of its own in their list.
+        scores = combination.probabilities(list(signals[:, seen]))
+        return Fit(combination, Calibration.fit(scores, present[seen], counts[seen]))
+
+    def scores(self, fit: Fit, across: Sequence[np.ndarray], rows: np.ndarray) -> np.ndarray:
+        """The score of each feature for some other words. Axes: (word, feature).
+
+        Args:
+            fit: What `fit` learned.
+            across: Their similarities in each space. Each has axes (word, known).
+            rows: Their rows in the `names`.
+        """
+        spaces = zip(self._spaces, across, strict=True)
+        weights = [way for space, similarities in spaces for way in space.weights(similarities)]
+        estimates, related, named = self._signals(weights, rows)
+        return fit.combination.probabilities([*estimates, *related, *named])
+
+    def _signals(self, weights: list[np.ndarray], rows: np.ndarray) -> tuple[list[np.ndarray], ...]:
+        """From the neighbours' features, from their features with related names, and from names."""
+        estimates = [_logarithm(way @ self._raised) for way in weights]
+        if self._names is None:
+            return estimates, [], []
+        related = self._related(np.mean(weights, axis=0), self._names)
+        return estimates, list(related), self._names.of(rows)
+
+    def _related(self, weights: np.ndarray, names: NameSignals) -> Iterator[np.ndarray]:
+        """Tools are used for things, and what `has_a_tail` may well `have_a_long_tail`."""
+        for groups in names.groups:
+            yield np.ascontiguousarray(
+                _logarithm(weights @ (self._raised @ groups).sign()) @ groups.T
+            )
+        meanings = unit_rows(self._raised @ names.vectors)
+        yield unit_rows(weights @ (meanings - meanings.mean(axis=0))) @ names.vectors.T
 
 
-def stacked(task: Task, _: Settings) -> np.ndarray:
-    return chances(task, list(neighbour_weights(task, task.view)))[len(task.known) :]
+def _start(estimates: int, others: int) -> np.ndarray:
+    """The first slopes of a term for the neighbours, one for the name alone, and one for both."""
+    by_neighbours = np.repeat([1.5 / estimates, 1e-3], [estimates, others])
+    if not others:
+        return by_neighbours[None]
+    by_name = np.repeat([0, 1.5 / others], [estimates, others])
+    return np.array([by_neighbours, by_name, (by_neighbours + by_name) / 2])
 
 
-METHODS = {"stacked": Method(stacked)}
+def stacked(task: Task, _: StackSettings) -> np.ndarray:
+    """The stack's scores for `task`. Axes: (unknown, feature)."""
+    kernels = [kernel for view in task.views for kernel in view.kernels]
+    stack = Stack([task.within(kernel) for kernel in kernels], task.values, task.names)
+    return stack.scores(stack.fit(task.known), [task.across(k) for k in kernels], task.unknown)
+
+
+METHODS = {
+    "stacked": Method(stacked, StackSettings()),
+    "evidence": Method(stacked, StackSettings(peers=True), reads_names=True),
+}

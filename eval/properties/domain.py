@@ -1,0 +1,54 @@
+"""Whether a word is of the kind that some norms describe.
+
+Probabilities are calibrated on the norms' own concepts. Norms of animals and tools say nothing of
+"democracy", although one of their concepts is still its nearest.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from eval.properties.view import View, kernel
+
+_MOST_CONCEPTS = 600
+_OTHERS_PER_CONCEPT = 2
+_PENALTY = 0.3
+# A word is trusted in full if it is as typical as the least typical tenth of the concepts.
+_TYPICAL = 0.1
+
+
+class Domain(NamedTuple):
+    """A kernel ridge regression that tells the concepts from other words of like frequency."""
+
+    vectors: np.ndarray  # of the concepts and the other words; axes: (word, dimension)
+    coefficients: np.ndarray  # axes: (word,)
+    bounds: np.ndarray  # the scores of a word that is not trusted at all, and of one that is
+
+    @classmethod
+    def fit(cls, view: View) -> Self:
+        """The domain of the concepts in `view`."""
+        random = np.random.default_rng(0)
+        chosen = random.permutation(len(view.words))[:_MOST_CONCEPTS]
+        others = View.of_entries(view.model, _as_frequent(view, view.words[chosen], random))
+        vectors = np.vstack([view.unit_vectors[view.covered][chosen], others.unit_vectors])
+        is_concept = np.arange(len(vectors)) < len(chosen)
+        inverse = np.linalg.inv(kernel(vectors, vectors) + _PENALTY * np.eye(len(vectors)))
+        coefficients = inverse @ is_concept
+        left_out = (is_concept - coefficients / inverse.diagonal())[is_concept]
+        return cls(vectors, coefficients, np.quantile(left_out, [0, _TYPICAL]))
+
+    def trust(self, view: View) -> np.ndarray:
+        """From 0 to 1, how far the norms speak for each word of `view`. Axes: (word,)."""
+        scores = kernel(view.unit_vectors, self.vectors) @ self.coefficients
+        return np.interp(scores, self.bounds, [0, 1])
+
+
+def _as_frequent(view: View, words: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Entries that are not in `view`, each about as frequent as one of `words`."""
+    counts = view.model.vocabulary.counts
+    others = np.setdiff1d(np.arange(len(counts)), view.entries)
+    others = others[np.argsort(counts[others], kind="stable")]
+    wanted = np.repeat(counts[words], _OTHERS_PER_CONCEPT)
+    low, high = (np.searchsorted(counts[others], wanted * factor) for factor in (0.7, 1.5))
+    places = random.integers(low, high + 1)
+    return others[np.unique(places[places < len(others)])]

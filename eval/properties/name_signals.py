@@ -1,0 +1,152 @@
+"""What the models say of each word and each feature's name. Nothing here reads a value."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from eval.properties.feature_names import is_one_word, opening, read_name
+from eval.properties.view import VECTORS, View
+from eval.properties.words import entries_of
+from funcsem.errors import FuncsemError
+from funcsem.vocabulary import Vocabulary
+
+MAX_VALUES = 25_000_000  # concepts times features
+_SHORTEST_PART = 3  # letters: "berry" is part of "blueberry"
+
+
+class Names(NamedTuple):
+    """The features' names in one model's vocabulary."""
+
+    words: csr_array  # axes: (feature, vocabulary); a name's weights sum to 1
+    formulae: list[str]  # empty for a name that could not be read
+
+
+class NameSignals(NamedTuple):
+    """The signals of some words.
+
+    Attributes:
+        graded: How well each name fits each word, by one measure. Each has axes (word, feature).
+        plain: Further signals with those axes, which are not compared between words.
+        means: The mean of each graded signal over the concepts. Axes: (signal, feature).
+        spreads: Its standard deviation, with the same axes.
+        groups: Ways to group the names: by their opening, and by their words. Each has axes
+            (feature, group).
+        vectors: Each name's unit vector. Axes: (feature, dimension).
+    """
+
+    graded: list[np.ndarray]
+    plain: list[np.ndarray]
+    means: np.ndarray
+    spreads: np.ndarray
+    groups: list[csr_array]
+    vectors: np.ndarray
+
+    def of(self, rows: np.ndarray) -> list[np.ndarray]:
+        """Every signal of the words `rows`, and how far each stands out from the concepts."""
+        return [*(signal[rows] for signal in (*self.graded, *self.plain)), *self._standard(rows)]
+
+    def salience(self, rows: np.ndarray) -> np.ndarray:
+        """A rough chance, from 0 to 1, that each name stands out for each word of `rows`."""
+        standard = sum(self._standard(rows)) / len(self.graded)
+        return np.exp(np.minimum(2.5 * standard - 7, 0))
+
+    def _standard(self, rows: np.ndarray) -> Iterator[np.ndarray]:
+        for signal, means, spreads in zip(self.graded, self.means, self.spreads, strict=True):
+            yield (signal[rows] - means) / spreads
+
+
+def read_names(names: Sequence[str], vocabulary: Vocabulary) -> Names:
+    """`names` in the terms of `vocabulary`."""
+    formulae = [read_name(name, vocabulary) for name in names]
+    rows, entries, weights = [], [], []
+    for row, (name, formula) in enumerate(zip(names, formulae, strict=True)):
+        # A lone word may be any part of speech. In a phrase the rarest word says the most.
+        words, power = formula.words, -0.5
+        if words and is_one_word(name):
+            words, power = entries_of(vocabulary, vocabulary.lemmas[words[0]]), 1
+        shares = vocabulary.counts[words].clip(min=1) ** power
+        rows += [row] * len(words)
+        entries += words
+        weights += list(shares / shares.sum())
+    shape = (len(names), len(vocabulary))
+    matrix = csr_array((weights, (rows, entries)), shape=shape, dtype=np.float32)
+    return Names(matrix, [formula.text for formula in formulae])
+
+
+def name_signals(
+    views: Sequence[View], features: Sequence[str], names: Sequence[Names] = ()
+) -> NameSignals:
+    """The signals of the concepts in `views` for `features`, which may be read already: `names`."""
+    if (size := len(views[0].covered) * len(features)) > MAX_VALUES:
+        raise FuncsemError(
+            f"For the method evidence, concepts times features may be {MAX_VALUES:,}, and these "
+            f"norms have {size:,}. Use another method, or fewer features."
+        )
+    names = names or [read_names(features, view.model.vocabulary) for view in views]
+    graded, plain = measure(views, names)
+    spreads = np.array([signal.std(axis=0) for signal in graded])
+    openings = np.unique([opening(name) for name in features], return_inverse=True)[1]
+    by_opening = csr_array((np.ones(len(features)), (np.arange(len(features)), openings)))
+    named = View(views[0].model, names[0].words)
+    return NameSignals(
+        graded,
+        plain,
+        np.array([signal.mean(axis=0) for signal in graded]),
+        # Without a floor, a name that meets only one concept would make it stand out hugely.
+        spreads + spreads.mean(axis=1, keepdims=True) / 10 + 1e-9,
+        [by_opening.astype(np.float32), named.readings[:, named.entries]],
+        named.unit_vectors,
+    )
+
+
+def measure(
+    views: Sequence[View], names: Sequence[Names]
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The graded and the plain signals of `NameSignals`, from each of `views` and its `names`."""
+    graded = [
+        np.ascontiguousarray(signal, np.float32)
+        for view, own in zip(views, names, strict=True)
+        for signal in (*_closeness(view, own), *_association(view, own))
+    ]
+    plain = [*_frequencies(views[0], names[0]), *_spelling(views[0], names[0])]
+    return graded, [np.broadcast_to(p.astype(np.float32), graded[0].shape) for p in plain]
+
+
+def _closeness(view: View, names: Names) -> Iterator[np.ndarray]:
+    """Cosines with the name. One across two views, as of words and contexts, is "goes with"."""
+    named = View(view.model, names.words)
+    yield view.unit_vectors @ named.unit_vectors.T
+    dense = [name for name, rows in view.spaces.items() if name != VECTORS and not issparse(rows)]
+    for own, other in product(dense, dense):
+        if view.spaces[own].shape[1] == named.spaces[other].shape[1]:
+            yield view.spaces[own] @ named.spaces[other].T
+
+
+def _association(view: View, names: Names) -> Iterator[np.ndarray]:
+    """How strongly the word goes with the name's words, by any matrix with a column a word."""
+    for rows in (*view.spaces.values(), *view.associations):
+        if issparse(rows) and rows.shape[1] == len(view.model.vocabulary):
+            yield (rows @ names.words.T).toarray()
+
+
+def _frequencies(view: View, names: Names) -> Iterator[np.ndarray]:
+    """In the corpus. How often the norms use a name is not asked."""
+    logarithms = np.log1p(view.model.vocabulary.counts)
+    yield (view.readings @ logarithms)[:, None]
+    yield names.words @ logarithms
+    yield (names.words @ logarithms) ** 2
+    yield names.words.sum(axis=1)  # 0 for a name that the model cannot read
+
+
+def _spelling(view: View, names: Names) -> Iterator[np.ndarray]:
+    """Whether the name has the word itself, and whether it has the word's start or end."""
+    lemmas = view.model.vocabulary.lemmas
+    named = np.unique(names.words.indices)
+    own, parts = (np.array([lemmas[i] for i in each], str) for each in (view.entries, named))
+    same = own[:, None] == parts
+    within = np.char.startswith(own[:, None], parts) | np.char.endswith(own[:, None], parts)
+    for matches in (same, within & ~same & (np.char.str_len(parts) >= _SHORTEST_PART)):
+        yield view.mixed(matches) @ names.words[:, named].T
