@@ -4,7 +4,6 @@ from typing import Literal
 
 import numpy as np
 from pydantic import Field
-from scipy.special import entr
 
 from eval.properties.method import Method, ShiftSettings, Task
 
@@ -35,7 +34,8 @@ def neighbour_graph(cosines: np.ndarray, settings: ModAdsSettings) -> np.ndarray
 
 def walk_probabilities(graph: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each node's p_cont and p_inj, from the entropy of its edges."""
-    entropy = entr(graph / graph.sum(axis=1, keepdims=True)).sum(axis=1)
+    edges = graph / graph.sum(axis=1, keepdims=True)
+    entropy = -(edges * np.log(np.where(edges > 0, edges, 1))).sum(axis=1)
     onward = np.log(4) / np.log(4 + np.exp(entropy))
     # A node with one edge has no entropy, yet must still inject its values.
     inject = (1 - onward) * np.sqrt(entropy.clip(min=1e-6)) * known

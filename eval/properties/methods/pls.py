@@ -2,7 +2,6 @@
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse.linalg import eigsh
 
 from eval.properties.method import KernelSettings, Method, Task
 
@@ -24,6 +23,8 @@ def _coordinates(task: Task, kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 def _rotations(inputs: np.ndarray, target_gram: np.ndarray, components: int) -> np.ndarray:
     """Columns that map inputs to PLS scores of unit length (Dayal & MacGregor 1997)."""
+    from scipy.sparse.linalg import eigsh  # slow to load
+
     size = inputs.shape[1]
     variances = (inputs**2).sum(axis=0)  # the axes are principal, so XᵀX is diagonal
     cross = inputs.T @ target_gram @ inputs  # XᵀY YᵀX
@@ -45,6 +46,7 @@ def _rotations(inputs: np.ndarray, target_gram: np.ndarray, components: int) -> 
 
 
 def regress(task: Task, settings: PlsSettings) -> np.ndarray:
+    """The estimates for `task` under `settings`. Axes: (unknown, feature)."""
     known, unknown = _coordinates(task, settings.matrix(task.view))
     targets = task.raised(settings.shift)  # centring removes the constant
     rotations = _rotations(known, (targets @ targets.T).toarray(), settings.components)
