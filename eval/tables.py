@@ -69,7 +69,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A file's rows and columns that hold anything, less `# comments`.
+    """A file's rows and columns that hold anything, less `# comments` and code fences.
 
     Args:
         path: The file.
@@ -166,7 +166,7 @@ def _tidy(path: Path, raw: Iterable[Row]) -> list[Row]:
         cells = list(map(str.strip, cells))
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not cells[0].startswith("# "):
+        if cells and not cells[0].startswith(("# ", "```")):
             rows.append(Row(line, cells, width))
             filled.update(compress(count(), cells))
     used = sorted(filled)

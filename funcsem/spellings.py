@@ -42,7 +42,7 @@ class Spelling(NamedTuple):
 
 def fold(word: str) -> str:
     """`word` in lower case, with straight apostrophes, and with `+` between its parts."""
-    return _GAP.sub("+", unicodedata.normalize("NFC", word).strip().lower().replace("’", "'"))
+    return _GAP.sub("+", unicodedata.normalize("NFKC", word).strip().lower().replace("’", "'"))
 
 
 def without_accents(word: str) -> str:

@@ -77,14 +77,14 @@ def _unnamed_words(columns: dict[int, list[str]], kinds: dict[int, str], tagged:
 def _mean_beside_ratings(sample: list[Row], numbers: list[int]) -> list[int]:
     """The first or last column, if the others are whole ratings that it lies among."""
     for mean, *raters in (numbers, numbers[::-1]) if len(numbers) > 2 else ():
-        fitting = fractions = 0
+        fits, fractions = [], 0
         for row in sample:
-            value = parse_number(row.cell(mean))
-            ratings = [r for i in raters if (r := parse_number(row.cell(i))) is not None]
-            if value is not None and len(ratings) > 1 and all(r.is_integer() for r in ratings):
-                fitting += min(ratings) - 0.5 <= value <= max(ratings) + 0.5
+            if (value := parse_number(row.cell(mean))) is not None:
+                ratings = [r for i in raters if (r := parse_number(row.cell(i))) is not None]
+                are_whole = len(ratings) > 1 and all(rating.is_integer() for rating in ratings)
+                fits.append(are_whole and min(ratings) - 0.5 <= value <= max(ratings) + 0.5)
                 fractions += not value.is_integer()
-        if fractions and fitting >= 0.9 * len(sample):
+        if fractions and sum(fits) >= 0.9 * len(fits):
             return [mean]
     return []
 

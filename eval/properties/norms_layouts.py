@@ -15,7 +15,7 @@ _VALUE = (
     *("freq", "count", "weight", "strength", "score", "rating", "probability", "proportion"),
 )
 _ABSENT = ("", "na", "n/a", "nan")
-_INDEX = re.compile(r"|no|nr|id|index|row|unnamed0")
+_INDEX = re.compile(r"|no|nr|(unique|word|concept|item)?id|index|row|unnamed0")
 # What tables of ratings say about the word or its raters, rather than about its meaning.
 _NOT_A_FEATURE = re.compile(
     rf"{_INDEX.pattern}|wc|pos|wordclass|partofspeech|type|domain|\w*category|n|meanr|img|"
@@ -121,20 +121,25 @@ def _is_value(cell: str) -> bool:
 def _describes_the_word(header: Row, column: int) -> bool:
     name = header.cells[column]
     is_listed = _NOT_A_FEATURE.fullmatch(column_name(name)) or _SPREAD.search(name)
-    return bool(name and is_listed) and len(header.cells) <= _RATED_COLUMNS
+    if not name or len(header.cells) > _RATED_COLUMNS:
+        return column == 0 and bool(_INDEX.fullmatch(column_name(name)))
+    return bool(is_listed)
 
 
 def _label_column(header: Row, rows: list[Row]) -> int | None:
     """The column of words, if `header` has names over rows that are a word and then numbers."""
-    if not (sample := [row for row in rows if len(row.cells) > 1]):
+    if len(sample := [row for row in rows if len(row.cells) > 1]) < 2:
         return None
-    is_numbered = _INDEX.fullmatch(column_name(header.cells[0])) and _is_value(sample[0].cells[0])
-    label = _column(Row(0, header.cells[:3]), _CONCEPT) or int(bool(is_numbered))
-    after = [i for i in range(label + 1, len(header.cells)) if not _describes_the_word(header, i)]
-    if sum(not _is_value(header.cells[i]) for i in after) < 2:
+    texts = [i for i, cell in enumerate(sample[0].cells) if not _is_value(cell)]
+    named = [i for i in texts if _column(Row(0, [header.cell(i)]), _CONCEPT) is not None]
+    is_numbered = _INDEX.fullmatch(column_name(header.cells[0])) and 0 not in texts
+    label = named[0] if named else int(bool(is_numbered))
+    others = [i for i in range(len(header.cells)) if i != label]
+    others = [i for i in others if header.cells[i] and not _describes_the_word(header, i)]
+    if sum(parse_number(header.cells[i]) is None for i in others) < max(2, 0.8 * len(others)):
         return None
     numeric = [
-        parse_number(row.cell(label)) is None and all(_is_value(row.cell(i)) for i in after[:2])
+        parse_number(row.cell(label)) is None and all(_is_value(row.cell(i)) for i in others[:2])
         for row in sample
     ]
     return label if numeric[0] and 2 * sum(numeric) > len(numeric) else None
@@ -156,7 +161,7 @@ def _feature_columns(table: Table, header: Row, rows: list[Row], label: int) -> 
     if chosen := [i for i in table.chosen(header.cells) if i != label]:
         return chosen
     others = [i for i in range(len(header.cells)) if i != label]
-    kept = [i for i in others if i > label and not (_describes_the_word(header, i) or is_text(i))]
+    kept = [i for i in others if not (_describes_the_word(header, i) or is_text(i))]
     if left_out := sorted({*others} - {*kept}):
         example = "..".join(header.cells[i] for i in kept[:1] + kept[-1:])
         notice(

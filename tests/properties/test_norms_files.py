@@ -54,6 +54,8 @@ def table(tmp_path):
         WIDE.removeprefix("concept"),
         WIDE.removeprefix("concept,"),
         "My norms\n" + WIDE,
+        "\n".join(",".join(line.split(",")[::-1]) for line in WIDE.splitlines()),
+        f"```csv\n{WIDE}\n```",
         "My norms,made in,spring\n" + WIDE,
         "feature,axe,crow,fig,owl,saw\na_tool,1,,,,.5\nhas_wings,,.5,,1\nis_sweet,,,.25",
     ],
@@ -100,6 +102,7 @@ def test_a_list_without_values(table):
     [
         "word1,word2,score\ncat,dog,7\ncup,mug,9",
         "cat dog 7\ncup mug 9",
+        "cat,dog,nouns,7,8\ncup,mug,nouns,9,9\nTotal,,,16,17\nMean,,,8,8.5",
         "sea_otter,river_otter,7\nice cream,hot dog,2",
         "id,a,b,score\n1,cat,dog,7\n2,cup,mug,9",
         "Word 1,Word 2,mean,r1,r2\ncat,dog,7,6,8\ncup,mug,9,9,9",
