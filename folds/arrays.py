@@ -65,10 +65,10 @@ def run_starts(keys: np.ndarray) -> np.ndarray:
 def groups(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`np.unique(keys, return_inverse=True)` for non-negative keys, by way of `in_order`."""
     keys, rows = in_order(keys)
-    starts = run_starts(keys)
+    starts = np.flatnonzero(run_starts(keys))
     numbers = np.empty(len(keys), np.int64)
-    numbers[rows] = np.cumsum(starts) - 1
-    return keys.take(np.flatnonzero(starts)), numbers
+    numbers[rows] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+    return keys.take(starts), numbers
 
 
 def first_rows(keys: np.ndarray, count: int) -> np.ndarray:

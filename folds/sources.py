@@ -9,6 +9,7 @@ NOWHERE = 2**32 - 1
 INDIRECT = 2**31
 _SENTENCE_BITS = 28  # later sentences than this can number are counted, and never cited
 _BEST_LENGTH, _LENGTH_STEP, _LENGTH_GRADES = 45, 25, 8  # in characters
+OBSCURE = (_LENGTH_GRADES - 1) << _SENTENCE_BITS  # the worst grade, whatever the length
 
 
 def sentence_sources(lengths: np.ndarray, first: int) -> np.ndarray:

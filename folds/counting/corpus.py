@@ -33,7 +33,7 @@ from funcsem.progress import progress
 from funcsem.storage import replacing
 
 _SENTENCES_A_TASK = 30_000
-_SPELLINGS_AT_ONCE = 5_000_000
+_SPELLINGS_AT_ONCE = 6_000_000
 
 
 class _Prepared(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, hstack
 
 from folds import equations
-from folds.arrays import NONE, stacked, take
+from folds.arrays import NONE, look_up, stacked, take
 from folds.contexts import LISTED, is_local, noun_of, pack
 from folds.counting.summing import (
     Counts,
@@ -22,9 +22,10 @@ from folds.counting.summing import (
     summed,
 )
 from folds.settings import FoldsSettings
-from folds.sources import INDIRECT
+from folds.sources import INDIRECT, OBSCURE
 from folds.world.building import World
 from folds.world.lexicon import Index
+from folds.world.mentions import Tag
 from folds.world.tuples import is_closed
 
 
@@ -43,7 +44,7 @@ def count_words(
     members, pool = world.members(), pools_of(world, lexicon, settings)
     rows, denied, count = _by_side(tuples.truth, tuples.weight, settings.imaginary)
     node = tuples.node[rows]
-    source = sources[world.mentions.sentence[node]]
+    source = _atom_sources(world, sources)[tuples.atom[rows]]
     held = Counts(tuples.context[rows], 2 * holder[rows] + denied, count, source)
     pooled = take(held, np.empty(0, int))
     if pool is not None:
@@ -58,6 +59,15 @@ def count_words(
     mass = entity_mass(summed(held), bearers.sum(axis=0)) if settings.mass == "entities" else None
     shares = _pool_shares(world, members, lexicon, settings)
     return WordCounts(stacked([words, _listed(world, lexicon, sources)]), pooled, mass, shares)
+
+
+def _atom_sources(world: World, sources: np.ndarray) -> np.ndarray:
+    """An atom shows little if it is only supposed, or has a pronoun for an argument."""
+    atoms, is_pronoun = world.atoms, world.mentions.tag == Tag.PRONOUN
+    is_obscure = atoms.weight < 1
+    for slot in atoms.slots[1:]:
+        is_obscure |= look_up(is_pronoun, slot, False)
+    return sources[world.mentions.sentence[atoms.node]] | is_obscure * np.uint32(OBSCURE)
 
 
 def _by_side(

@@ -84,7 +84,8 @@ class Explainer:
         x, y = map(take, profiles, rows)
         common = np.minimum(x.weight, y.weight)
         # A context seen once is often an accident, however rare it is.
-        worth = common * np.log1p(np.minimum(abs(x.counts), abs(y.counts)))
+        support = np.minimum(abs(x.counts), abs(y.counts))
+        worth = common * np.log1p(support)
         worth *= np.where(x.is_direct & y.is_direct, 1, _INDIRECT_WORTH)
         is_opposed = (equations.truth(x.counts) - 0.5) * (equations.truth(y.counts) - 0.5) < 0
 
@@ -101,7 +102,7 @@ class Explainer:
             float(model.similarity(*words)),
             model.scale,
             reasons(~is_opposed, top),
-            reasons(is_opposed, (top + 2) // 3),
+            reasons(is_opposed & (support >= 1), (top + 2) // 3),
         )
         if not isinstance(model, FoldsModel):
             return explanation

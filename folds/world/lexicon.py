@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from folds.arrays import NONE, look_up
+from folds.arrays import NONE, groups
 from folds.contexts import MAX_SYMBOLS
 from folds.settings import FoldsSettings
 from folds.world.mentions import NAME_TAG, digest
@@ -50,8 +50,9 @@ class Index:
 
     def find(self, digests: np.ndarray) -> np.ndarray:
         """The symbol that has each of `digests`, or NONE."""
+        digests, rows = groups(digests)  # searching in order is several times as fast
         places = np.searchsorted(self.digests, digests).clip(max=len(self.digests) - 1)
-        return look_up(self.symbols, np.where(self.digests[places] == digests, places, NONE))
+        return np.where(self.digests[places] == digests, self.symbols[places], NONE)[rows]
 
 
 def added_up(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:

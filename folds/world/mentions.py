@@ -106,7 +106,9 @@ def find_mentions(shard: Shard, settings: FoldsSettings) -> tuple[Mentions, pl.D
         compound_titled,
         *listed,
     )
-    return mentions, tally.filter(pl.col("count") > 0)
+    # Most pairs that end in a name are parts of a longer name, and are too many to tally.
+    is_tallied = np.append(singles["count"].to_numpy() > 0, tag[heads] == Tag.NOUN)
+    return mentions, tally.filter(is_tallied)
 
 
 def _distinct(rows: pl.DataFrame, digests: np.ndarray) -> tuple[pl.DataFrame, np.ndarray]:
