@@ -10,6 +10,15 @@ import numpy as np
 from eval.outcome import Outcome, Statistic
 
 
+_ERRORS = (
+    "brier",
+    "calibration-error",
+    "accepted-co-hyponyms",
+    "accepted-parts",
+    "accepted-random",
+)
+
+
 def _tie_totals(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weight at each distinct value, lowest first, and each item's place among those."""
     order = np.argsort(values, kind="stable")
@@ -71,6 +80,11 @@ METRICS: dict[str, Statistic] = {
     "auc": auc,
     "average-precision": average_precision,
 }
+
+
+def is_error(metric: str) -> bool:
+    """Whether a lower value of `metric` is the better one."""
+    return metric.startswith(_ERRORS)
 
 
 def measure(outcome: Outcome, weights: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from eval.metrics import is_error
 from eval.outcome import DEFAULT, Outcome
 from eval.statistics import MIN_ITEMS
 from eval.writers import Cell, Grid, Score, number, to_text
@@ -166,9 +167,10 @@ def shown_value(row: Record | None) -> float | None:
 
 
 def best_value(rows: dict[str, Record]) -> float | None:
-    """The highest score of one line's `rows`; None unless the models differ."""
+    """The best score of one line's `rows`; None unless the models differ."""
     values = {value for row in rows.values() if (value := shown_value(row)) is not None}
-    return max(values) if len(values) > 1 else None
+    best = min if any(is_error(row.get("metric", "")) for row in rows.values()) else max
+    return best(values) if len(values) > 1 else None
 
 
 def score_of(row: Record | None, best: float | None = None) -> Score:

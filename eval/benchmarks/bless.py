@@ -7,7 +7,7 @@ import numpy as np
 
 from eval.benchmarks.calibration import brier, is_wanted
 from eval.benchmarks.pair_files import Pair
-from eval.benchmarks.pairs import Entailment, Scorer, look_up
+from eval.benchmarks.pairs import Entailment, Scorers, look_up
 from eval.datasets import fetch
 from eval.outcome import DEFAULT, Outcome
 from eval.tables import read_table
@@ -49,8 +49,8 @@ class Bless(Entailment):
         nouns = [p for pairs in self.relations.values() for p in pairs if p.right_pos == "n"]
         super().__init__(name, nouns, [table.path])
 
-    def scorers(self, model: Model, methods: Sequence[str]) -> list[tuple[str, str, Scorer]]:
-        scorers = super().scorers(model, methods)
+    def scorers(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> Scorers:
+        scorers = super().scorers(model, methods, peers)
         if can_answer(model):
             scorers[0] = (DEFAULT, "truth", partial(is_true_of, model))
         return scorers

@@ -154,7 +154,9 @@ def test_a_benchmark_from_an_entry_point(monkeypatch, tmp_path, make_model):
     assert evaluate(make_model(["otter"]), "mine").value("random", "mine", "known") == 0.5
 
 
-@pytest.mark.parametrize("name", [name for name in BENCHMARKS if not name.startswith("sample")])
+@pytest.mark.parametrize(
+    "name", [n for n in BENCHMARKS if not n.startswith(("sample", "mixed", "statements"))]
+)
 def test_without_its_data_a_benchmark_says_where_to_get_it(name):
     with pytest.raises(FuncsemError, match="Get it from http"):
         find_benchmark(name)

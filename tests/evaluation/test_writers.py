@@ -2,6 +2,7 @@ import csv
 import io
 import re
 
+from eval.results import best_value
 from eval.writers import Grid, Score, probability, to_csv, to_latex, to_markdown, to_text
 
 GRID = Grid(
@@ -56,3 +57,9 @@ def test_a_small_p_is_never_shown_as_zero():
     grid = Grid(["p"], [[probability(2e-5)], [probability(0.0312)], [probability(None)]])
     assert to_text(grid).split()[2:] == ["<0.001", "0.031", "–"]
     assert "$<0.001$" in to_latex(grid) and "2e-05" in to_csv(grid)
+
+
+def test_the_best_error_is_the_lowest():
+    for metric, best in (("auc", 0.3), ("brier", 0.1)):
+        rows = {name: {"metric": metric, "value": v} for name, v in (("a", 0.1), ("b", 0.3))}
+        assert best_value(rows) == best
