@@ -9,7 +9,6 @@ import numpy as np
 
 from eval.outcome import Outcome, Statistic
 
-
 _ERRORS = (
     "brier",
     "calibration-error",

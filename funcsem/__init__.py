@@ -1,4 +1,4 @@
-"""Learn word meanings from logical forms: `read` makes a corpus, `load` opens a model."""
+"""Learn word meanings from logical forms: `read` a corpus, `load` a model, and `ask` it."""
 
 from importlib import import_module
 from typing import Any
@@ -11,9 +11,10 @@ _HOMES = {
     "Corpus": "funcsem.graphs.corpus",
     "load": "funcsem.loading",
     "Model": "funcsem.model",
+    "ask": "funcsem.truth.asking",
 }
 
-__all__ = ["Corpus", "FuncsemError", "Model", "load", "read"]
+__all__ = ["Corpus", "FuncsemError", "Model", "ask", "load", "read"]
 
 
 def __getattr__(name: str) -> Any:
