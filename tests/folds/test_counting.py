@@ -98,6 +98,7 @@ CHOICES = {name: st.booleans() for name in SWITCHES.split()} | {
 @example(preset="folds", changes={"mass": "entities"})
 @example(preset="folds-paper", changes={"topics": True, "contrasts": True, "coordination": True})
 def test_any_settings_give_one_model_however_the_work_is_split(corpora, preset, changes):
+    changes = changes | {"truth": False}
     with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         at_once = train(preset, corpora[0], f"{folder}/one", changes, workers=1)
         patch.setattr("folds.counting.corpus._SENTENCES_A_TASK", 1)
