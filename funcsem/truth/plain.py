@@ -232,10 +232,23 @@ def _without_kind_of(parts: list[Formula]) -> list[Formula]:
     return [part for part in parts if part not in idle]
 
 
+def _renamed(formula: Formula, depth: int = 0) -> Formula:
+    """With x, y and z for the reader's numbered variables."""
+    match formula:
+        case Not(body):
+            return Not(_renamed(body, depth))
+        case Connective(sign, parts):
+            return Connective(sign, tuple(_renamed(part, depth) for part in parts))
+        case Quantified(quantifier, old, body):
+            new = Term("xyz"[depth] if depth < 3 else f"w{depth}")
+            return Quantified(quantifier, new, _renamed(substitute(body, old, new), depth + 1))
+    return formula
+
+
 def plain_formula(parsed: Parsed) -> Formula:
     """The plain form of a `parsed` statement. Raises FuncsemError if it has none."""
     simplifier = _Simplifier(parsed)
     formula = simplifier.simplify(parsed.formula)
     if simplifier.frequency:
         raise _beyond("an adverb of frequency, unless its subject is a whole kind")
-    return formula
+    return _renamed(formula) if parsed.graph else formula

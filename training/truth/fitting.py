@@ -50,7 +50,7 @@ _WHOLLY_HIDDEN = 0.4
 def fit_weights(
     found: Mapping[str, np.ndarray], is_true: np.ndarray, shares: np.ndarray
 ) -> dict[str, float]:
-    """Logistic regression of `is_true` on the signals `found`, with examples weighted by `shares`."""
+    """Logistic regression of `is_true` on the signals `found`, with the weights `shares`."""
     from scipy.optimize import minimize
 
     names = [*found, INTERCEPT]

@@ -1,0 +1,190 @@
+"""`ask` and `truth` as users meet them, on the sample."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import funcsem
+from funcsem.errors import FuncsemError, UnknownWord
+from funcsem.fds.questions import likeliest, reading, truth
+from funcsem.truth import ask, holds, is_true_of
+from funcsem.truth.reading import MAX_CHARACTERS
+from training import train
+
+COWS = "most x.(cow(x) -> exists y.(grass(y) & eat(x,y)))"
+FORMAT_1 = Path(__file__).parents[1] / "release" / "formats" / "1"
+KNOWN = {
+    "all x.(dog(x) -> mammal(x))": True,
+    "all x.(mammal(x) -> dog(x))": False,
+    "exists x.(mammal(x) & dog(x))": True,
+    "all x.(whale(x) -> fish(x))": False,
+    "all x.(penguin(x) -> -fly(x))": True,
+    "most x.(eagle(x) -> fly(x))": True,
+    "all x.(bird(x) -> fly(x))": False,
+    COWS: True,
+    "most x.(grass(x) -> exists y.(cow(y) & eat(x,y)))": False,
+}
+
+
+@pytest.mark.parametrize("name", ["folds", "fds"])
+def test_what_the_sample_says_is_believed(request, name):
+    answers = ask(request.getfixturevalue(name), KNOWN)
+    wrong = [a for a in answers if abs(a.probability - KNOWN[a.statement]) > 0.35]
+    assert not wrong
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("∀x (Penguins(x) → ¬fly(x))", "all x.(penguin(x) -> -fly_v(x))"),
+        ("all x.(fly(x) -> black(x))", "all x.(fly_n(x) -> black_a(x))"),
+        (
+            "all x.(fish(x) -> exists y.(sea(y) & exists e.(live(e,x) & in(e,y))))",
+            "all x.(fish(x) -> exists y.(sea(y) & live_in(x,y)))",
+        ),
+        (
+            "all x.(bird(x) -> exists y.(wings(y) & has(x,y)))",
+            "all x.(bird(x) -> exists y.(wing(y) & have(x,y)))",
+        ),
+    ],
+)
+def test_a_formula_is_shown_as_it_was_read(world, written, read):
+    lines = [
+        "all x.(penguin(x) -> (-fly_v(x) & black_a(x)))",
+        "all x.(bird(x) -> (fly_v(x) & exists y.(wing(y) & have(x,y))))",
+        "all x.(fish(x) -> exists y.(sea(y) & live(x,y)))",
+        "exists x.(fly_n(x) & black_a(x))",
+    ]
+    assert ask(world(lines), written)[0].formula == read
+
+
+def test_english_is_read_with_its_logic(folds, english):
+    readings = {
+        "Penguins don’t fly": "most x.(penguin(x) -> -fly_v(x))",
+        "Every whale is a mammal.": "all x.(whale(x) -> mammal(x))",
+        "no dog is a bird": "all x.(dog(x) -> -bird(x))",
+        "Some birds swim and fly.": "exists x.(bird(x) & swim_v(x) & fly_v(x))",
+        "Black cats are birds or mammals.": "most x.((cat(x) & black_a(x)) -> (bird(x) | mammal(x)))",
+        "Sharks live in water.": "most x.(shark(x) -> exists y.(water(y) & live_in(x,y)))",
+        "The whale is a kind of fish.": "most x.(whale(x) -> fish(x))",
+        "Cows rarely swim.": "few x.(cow(x) -> swim_v(x))",
+        "Cats bark.": "most x.(cat(x) -> bark_v(x))",
+    }
+    assert {a.statement: a.formula for a in ask(folds, readings, settings=english)} == readings
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("Spiders have eight legs.", "a number"),
+        ("Cats are bigger than mice.", "a comparison"),
+        ("Do penguins fly?", "a question"),
+        ("Dogs believe that cats fly.", "'believe' with a clause"),
+        ("Only birds fly.", "'only'"),
+        ("every bird", "without a verb"),
+        ("Dogs are mammals. Cats are birds.", "one sentence"),
+    ],
+)
+def test_english_that_would_be_misjudged_is_refused(folds, english, statement, cause):
+    with pytest.raises(FuncsemError, match=cause):
+        ask(folds, statement, settings=english)
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        (" ", "empty"),
+        ("all x.(dog(x) -> ", "expected"),
+        ("dog(x)", "no quantifier binds x"),
+        ("most x.(dog(x) & black(x))", "needs an arrow"),
+        ("exists x.fly_v(x)", "no noun"),
+        ("exists x y.(dog(x) & cat(y) & x != y)", "identity"),
+        ("all x.(dog(x) -> exists y.(cat(y) & mammal(x,y)))", "no verb"),
+        ("dog(Cat) & " * MAX_CHARACTERS + "dog(Cat)", "limit"),
+        ("-" * 500 + "dog(Cat)", "nested too deeply"),
+        (
+            "all w.(dog(w) -> all x.(dog(x) -> all y.(dog(y) -> all z.(dog(z) -> "
+            "(eat(w,x) & eat(y,z))))))",
+            "limit is 3 variables",
+        ),
+        (
+            "exists x y z.({} & eat(x,y) & eat(y,z))".format(
+                " & ".join(f"{n}({v})" for v in "xyz" for n in ("dog", "cat", "cow", "bird"))
+            ),
+            "cases",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_formula_is_refused_with_its_cause(folds, statement, cause):
+    with pytest.raises(FuncsemError, match=cause):
+        ask(folds, statement)
+
+
+def test_an_unknown_word_is_named(folds):
+    with pytest.raises(UnknownWord, match=r"'sheeep'.*'sheep'"):
+        ask(folds, "all x.(sheeep(x) -> mammal(x))")
+
+
+def test_many_words_at_once_get_the_answers_of_each_alone(folds):
+    words = ["eagle", "cow", "whale"]
+    formulae = ["fly_v(x)", "-mammal(x)", "exists y.(grass(y) & eat(x,y))", "zzz(x)"]
+    table = holds(folds, formulae, words)
+    assert table[:, 0] == approx(is_true_of(folds, words, "fly_v"))
+    assert table[:, 1] == approx(1 - is_true_of(folds, words, "mammal"))
+    assert table[1, 2] == approx(ask(folds, COWS)[0].probability, abs=0.05)
+    assert np.isnan(table[:, 3]).all()
+
+
+def test_the_command_cites_sentences_for_and_against(cli, folds):
+    statement = "-exists x.(whale(x) & fish(x))"
+    [found] = json.loads(cli("ask", folds.stored.path, statement, "--json").stdout)
+    [answer] = ask(folds, statement, why=2)
+    assert found == answer.as_json() and list(found) == ["statement", "formula", "probability"]
+    citations = answer.reasons[0].citations
+    assert (False, "whale: not fish", "Whales are not fish.") in citations
+    assert any(supports and "fish" in sentence for supports, _, sentence in citations)
+    assert "against [whale: not fish] Whales are not fish." in str(answer)
+
+
+def test_a_formula_is_answered_without_jax(fds):
+    script = (
+        "import sys, funcsem; from funcsem.truth import ask; "
+        f"ask(funcsem.load(sys.argv[1]), {COWS!r}); assert 'jax' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script, fds.stored.path], check=True)
+
+
+@pytest.mark.parametrize("name", ["fds", "folds"])
+def test_a_format_1_model_is_told_how_to_get_truth_values(name):
+    with pytest.raises(FuncsemError, match=f"funcsem train {name} CORPUS"):
+        ask(funcsem.load(FORMAT_1 / name), COWS)
+
+
+def test_truth_gives_probabilities_of_any_part_of_speech(fds):
+    found = dict(truth(fds, "eagles", ["bird", "fish", "fly"]))
+    assert min(found["bird_n"], found["fly_v"]) > 0.7 and found["fish_n"] < 0.3
+    assert likeliest(fds, "eagle", 1)[0][0] == "bird_n"
+    grazer = dict(truth(fds, "mammal that eats grass", ["cow", "shark", "mammal"]))
+    assert min(grazer["cow_n"], grazer["mammal_n"]) > 0.7 and grazer["shark_n"] < 0.3
+    assert "subject cow_n, verb eat_v, object something" in reading(fds, "cow eat ?")
+
+
+@pytest.mark.parametrize("context", ["every bird", "red apple", "penguin not fly", "dog cat"])
+def test_truth_refuses_what_it_would_misread(fds, context):
+    with pytest.raises(FuncsemError, match="funcsem ask"):
+        truth(fds, context, ["animal"])
+
+
+def test_going_on_keeps_what_was_said_and_counts_it_once(fds, corpus, tmp_path):
+    (tmp_path / "new.fol").write_text("all x.(quokka(x) -> (mammal(x) & small_a(x)))\n" * 9)
+    new = funcsem.read(tmp_path / "new.fol", tmp_path / "new", workers=1)
+    further = train(fds.stored.path, new, tmp_path / "further", {"epochs": 1}, workers=1)
+    assert (is_true_of(further, ["quokka", "dog"], "mammal") > 0.7).all()
+    again = train(fds.stored.path, corpus, tmp_path / "again", {"epochs": 1}, workers=1)
+    assert again.truth.counts.general.sum(dtype=float) == fds.truth.counts.general.sum(dtype=float)
