@@ -7,7 +7,6 @@ import numpy as np
 
 from eval.benchmarks.calibration import accuracy, brier, calibration_error
 from eval.outcome import DEFAULT, Outcome
-from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.truth import ask, can_answer
 
@@ -49,7 +48,8 @@ class Statements:
         if not can_answer(model):
             return []
         items, formulae, labels = zip(*self.statements, strict=True)
-        scores = np.array([_probability(model, formula) for formula in formulae])
+        found = {a.statement: a.probability for a in ask(model, formulae, skip_unread=True)}
+        scores = np.array([found.get(formula, np.nan) for formula in formulae])
         gold = np.array(labels, float)
         metrics = {
             "accuracy": accuracy,
@@ -61,10 +61,3 @@ class Statements:
             Outcome(DEFAULT, metric, items, scores, gold, statistic=statistic)
             for metric, statistic in metrics.items()
         ]
-
-
-def _probability(model: Model, formula: str) -> float:
-    try:
-        return ask(model, formula)[0].probability
-    except FuncsemError:  # the model lacks a word, or has it as another part of speech
-        return np.nan

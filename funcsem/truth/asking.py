@@ -1,6 +1,7 @@
 """Asking a model how likely a statement is."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,7 +53,11 @@ class Answer:
         return found
 
 
-def _read(truth: TruthValues, statement: str, parsed: Parsed) -> tuple[Claim, list[Question]]:
+def _read(
+    truth: TruthValues, statement: str, parsed: Parsed | FuncsemError
+) -> tuple[Claim, list[Question]]:
+    if isinstance(parsed, FuncsemError):
+        raise parsed
     try:
         claim = look_up(plain_formula(parsed), truth.vocabulary, truth.predicated_reading)
         return claim, questions(claim)
@@ -78,6 +83,7 @@ def ask(
     *,
     why: int = 0,
     settings: Mapping[str, Any] | None = None,
+    skip_unread: bool = False,
 ) -> list[Answer]:
     """How likely each statement is to be true, in their order.
 
@@ -86,6 +92,7 @@ def ask(
         statements: One or many, each a formula or an English sentence.
         why: How many of the corpus's sentences to cite for and against each simple part.
         settings: Those of `funcsem.read` that choose the parser for English.
+        skip_unread: Leave out each statement that would raise an error, and answer the rest.
 
     Raises:
         FuncsemError: If a statement cannot be read, or has a word that the model lacks.
@@ -93,15 +100,17 @@ def ask(
     truth = require_truth(model)
     corpus = _corpus(model) if why > 0 else None
     texts = [statements] if isinstance(statements, str) else list(statements)
-    parsed = parse_statements(texts, settings or {})
-    read = [_read(truth, *pair) for pair in zip(texts, parsed, strict=True)]
-    asked = list(dict.fromkeys(question for _, needed in read for question in needed))
+    read = []
+    for text, parsed in zip(texts, parse_statements(texts, settings or {}), strict=True):
+        with suppress(FuncsemError) if skip_unread else nullcontext():
+            read.append((text, *_read(truth, text, parsed)))
+    asked = list(dict.fromkeys(question for *_, needed in read for question in needed))
     subjects = np.array([subject for subject, _ in asked], np.int64)
     words = np.array([meaning.word for _, meaning in asked], np.int64)
     found = truth.shares(subjects, [meaning.relation for _, meaning in asked], words)
     shares = dict(zip(asked, found, strict=True))
     answers = []
-    for text, (claim, needed) in zip(texts, read, strict=True):
+    for text, claim, needed in read:
         judged = [(*question, float(shares[question][SHARES > 0.5].sum())) for question in needed]
         reasons = find_reasons(truth, corpus, judged, why) if corpus else []
         answers.append(

@@ -1,6 +1,7 @@
 """One predicate asked of many words at once, with no worlds sampled."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -74,7 +75,22 @@ def _claim(truth: TruthValues, formula: str) -> Claim | None:
         return None
 
 
-def holds(model: Model, formulae: Sequence[str], words: Words) -> np.ndarray:
+def _judged(
+    truth: TruthValues, needed: dict[tuple[int, Property], np.ndarray], asked: np.ndarray
+) -> np.ndarray:
+    """Axes: (question, word)."""
+    values = np.zeros((len(needed), len(asked)))
+    rows, places = np.nonzero(np.array(list(needed.values())).reshape(values.shape))
+    ends = np.array([(subject, meaning.word) for subject, meaning in needed], int).reshape(-1, 2)
+    subjects, words = np.where(ends[rows] == _ASKED, asked[places, None], ends[rows]).T
+    relations = np.array([meaning.relation for _, meaning in needed], object)[rows].tolist()
+    values[rows, places] = truth.probabilities(subjects, relations, words)
+    return values
+
+
+def holds(
+    model: Model, formulae: Sequence[str], words: Words, where: np.ndarray | None = None
+) -> np.ndarray:
     """The probability that each formula holds of a thing of each kind. Axes: (word, formula).
 
     Args:
@@ -82,30 +98,30 @@ def holds(model: Model, formulae: Sequence[str], words: Words) -> np.ndarray:
         formulae: About a free x, such as `fly_v(x)` or `exists y.(wing(y) & have(x,y))`. Of y, only
             the noun counts. One with a word that the model lacks gives a column of NaN.
         words: The kinds.
+        where: The cells to work out, if not all. The others are NaN. Axes: (word, formula).
     """
     truth = require_truth(model)
     asked = np.atleast_1d(model.vocabulary.indices(words, "n"))
-    claims = [_claim(truth, formula) for formula in formulae]
-    rows: dict[tuple[int, Property], int] = {}
+    found = np.full((len(asked), len(formulae)), np.nan)
+    wanted = np.ones(found.shape, bool) if where is None else where
+    columns = np.flatnonzero(wanted.any(axis=0)).tolist()
+    claims = {column: claim for column in columns if (claim := _claim(truth, formulae[column]))}
+    needed: dict[tuple[int, Property], np.ndarray] = {}  # for which words
 
-    def table(judge: _Judge) -> np.ndarray:
-        found = np.full((len(asked), len(formulae)), np.nan)
-        for column, claim in enumerate(claims):
-            try:
-                if claim:
-                    things = claim.names | {_SUBJECT: _ASKED}
-                    found[:, column] = _value(claim, claim.formula, things, judge)
-            except FuncsemError as error:
-                raise refusal(formulae[column], error) from None
-        return found
+    def value(column: int, judge: _Judge) -> np.ndarray:
+        claim = claims[column]
+        try:
+            return _value(claim, claim.formula, claim.names | {_SUBJECT: _ASKED}, judge)
+        except FuncsemError as error:
+            raise refusal(formulae[column], error) from None
 
-    def note(subject: int, meaning: Property) -> np.ndarray:
-        rows.setdefault((subject, meaning), len(rows))
+    def note(column: int, subject: int, meaning: Property) -> np.ndarray:
+        needed[subject, meaning] = needed.get((subject, meaning), False) | wanted[:, column]
         return np.zeros(1)
 
-    table(note)
-    ends = np.array([(subject, meaning.word) for subject, meaning in rows], int).reshape(-1, 2)
-    subjects, others = (np.where(end[:, None] == _ASKED, asked, end[:, None]) for end in ends.T)
-    relations = [meaning.relation for _, meaning in rows]
-    values = truth.probabilities(subjects, relations, others)
-    return table(lambda subject, meaning: values[rows[subject, meaning]])
+    for column in claims:
+        value(column, partial(note, column))
+    values = dict(zip(needed, _judged(truth, needed, asked), strict=True))
+    for column in claims:
+        found[:, column] = value(column, lambda *question: values[question])
+    return np.where(wanted, found, np.nan)

@@ -113,7 +113,8 @@ class _Lookup:
         meaning, lemma = predicated(vocabulary, index), vocabulary.lemmas[index]
         if meaning.relation == BE:
             self.unsorted.discard(term)
-        is_clear = meaning.relation == BE and self._untagged(lemma, is_first) == index
+        untagged = {self._untagged(lemma, as_first) for as_first in (True, False)}
+        is_clear = meaning.relation == BE and untagged == {index}
         return self._meaning(lemma if is_clear else vocabulary[index], (term,), meaning)
 
     def _relation(self, name: str, terms: tuple[Term, ...]) -> Formula:

@@ -72,7 +72,9 @@ def _is_clause(graph: Graph, wording: str, is_reworded: bool) -> bool:
     return not is_fragment and (not is_reworded or (has_verb and not is_headless))
 
 
-def _parse_english(statements: Sequence[str], settings: Mapping[str, Any]) -> list[Parsed]:
+def _parse_english(
+    statements: Sequence[str], settings: Mapping[str, Any]
+) -> list[Parsed | FuncsemError]:
     from funcsem.graphs import parsers
     from funcsem.graphs.formats.record import Record
     from funcsem.graphs.logic import NoLogicalForm, logical_form
@@ -91,25 +93,33 @@ def _parse_english(statements: Sequence[str], settings: Mapping[str, Any]) -> li
     wordings = list(map(_wordings, statements))
     records = (Record(1, wording) for own in wordings for wording in own)
     attempts = iter(list(parsers.parse(records, ReadSettings().changed(settings))))
-    parsed = []
+    parsed: list[Parsed | FuncsemError] = []
     for statement, own in zip(statements, wordings, strict=True):
         try:
             graph = best_graph(list(zip(own, attempts, strict=False)))
             parsed.append(Parsed(logical_form(graph), graph))
         except (BadRecord, NoLogicalForm) as error:
-            raise refusal(statement, error) from None
+            parsed.append(refusal(statement, error))
     return parsed
 
 
-def parse_statements(statements: Sequence[str], settings: Mapping[str, Any]) -> list[Parsed]:
-    """Each of `statements`. The parser, which `settings` choose, is loaded only for English."""
+def _without_parser(text: str) -> Parsed | FuncsemError | None:
+    if not text:
+        return FuncsemError("A statement is empty.")
+    if len(text) > MAX_CHARACTERS:
+        return refusal(text, f"the limit for a statement is {MAX_CHARACTERS:,} characters")
+    try:
+        return parse_formula(text) if _is_formula(text) else None
+    except FuncsemError as error:
+        return error
+
+
+def parse_statements(
+    statements: Sequence[str], settings: Mapping[str, Any]
+) -> list[Parsed | FuncsemError]:
+    """Each of `statements`, or what is wrong with it. `settings` choose the parser for English."""
     texts = [" ".join(statement.split()) for statement in statements]
-    for text in texts:
-        if not text:
-            raise FuncsemError("A statement is empty.")
-        if len(text) > MAX_CHARACTERS:
-            raise refusal(text, f"the limit for a statement is {MAX_CHARACTERS:,} characters")
-    parsed = {text: parse_formula(text) for text in texts if _is_formula(text)}
+    parsed = {text: found for text in texts if (found := _without_parser(text)) is not None}
     if english := [text for text in dict.fromkeys(texts) if text not in parsed]:
         parsed |= zip(english, _parse_english(english, settings), strict=True)
     return [parsed[text] for text in texts]

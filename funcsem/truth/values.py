@@ -11,7 +11,7 @@ from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.storage import Draft, Stored
 from funcsem.truth import shares
-from funcsem.truth.counts import BE, DOES, UNDERGOES, Counts
+from funcsem.truth.counts import BE, DOES, UNDERGOES, Counts, best_in_groups
 from funcsem.truth.functions import Functions, subject_weights, view
 from funcsem.truth.reasons import Sources
 from funcsem.truth.relatives import Relatives
@@ -23,6 +23,8 @@ INTERCEPT = "intercept"
 
 _WEIGHTS_FILE = "truth.json"
 _AT_ONCE = 40_000
+_EXCEPTIONS = 24
+_NOUN_PREFERENCE = 6
 
 
 class Constants(NamedTuple):
@@ -40,6 +42,7 @@ CONSTANTS = {
     "relation": Constants(0.0, -1.0, 0.95),
 }
 _SOME_PER_LOGIT, _SOME_PER_MENTION = 0.5, 2.0
+_ALL_PER_EXCEPTION = 0.6
 
 
 class TruthValues:
@@ -119,19 +122,36 @@ class TruthValues:
         cases = [relations == BE, is_unary & (self.relatives.tags[words] == "a"), is_unary]
         return np.select(cases, [0, 1, 2], 3)
 
+    def _exceptions(self, subjects: np.ndarray, properties: np.ndarray) -> np.ndarray:
+        """How many kinds of each subject are said to lack its property, as penguins lack flight."""
+        counts, found = self.counts, np.zeros(len(subjects))
+        distinct, places = np.unique(properties, return_inverse=True)
+        owners, entries = counts.entries(distinct)
+        margins = counts.denied[entries] - counts.affirmed(entries)
+        rows, shape = np.flatnonzero(margins > 0.5), (len(distinct), _EXCEPTIONS)
+        lacking = counts.subjects(entries[rows])
+        lacking, margins = best_in_groups(owners[rows], lacking, margins[rows], shape)
+        kinds = counts.find_properties(BE, subjects)
+        for others, margin in zip(lacking.T, margins.T, strict=True):
+            found += (margin[places] > 0) & (counts.strengths_of(others[places], kinds) > 0.7)
+        return found
+
     def _shares(self, sort: str, triples: Triples) -> np.ndarray:
         weights, constants, counts = self.weights[sort], CONSTANTS[sort], self.counts
         found = signals(self, sort, triples)
         logits = sum(weights[name] * found[name] for name in weights if name != INTERCEPT)
         logits += weights[INTERCEPT] + constants.offset
-        entries = counts.find(triples.subjects, counts.find_properties(*triples[1:3]))
+        properties = counts.find_properties(triples.relations, triples.words)
+        entries = counts.find(triples.subjects, properties)
         affirmed, denied = counts.affirmed(entries), counts.denied[entries]
         # Where a thing is also denied, its first few affirmations are likely to be misreadings.
         mentions = np.log1p(affirmed / (1 + 3 * np.minimum(denied, 2)))
         some = (
             constants.some + _SOME_PER_LOGIT * np.minimum(logits, 0) + _SOME_PER_MENTION * mentions
         )
-        prior = shares.prior(sigmoid(logits), np.array(constants.all_if_most), sigmoid(some))
+        exceptions = self._exceptions(triples.subjects, properties) * (sort != "noun")
+        every = constants.all_if_most * _ALL_PER_EXCEPTION**exceptions
+        prior = shares.prior(sigmoid(logits), every, sigmoid(some))
         prior[denied > 0] = shares.posterior(*(a[denied > 0] for a in (prior, affirmed, denied)))
         prior[(triples.relations == BE) & (triples.subjects == triples.words)] = SHARES == 1
         return prior
@@ -140,11 +160,7 @@ class TruthValues:
         self, subjects: np.ndarray, relations: Sequence[str], words: np.ndarray, summary: np.ndarray
     ) -> np.ndarray:
         """Each statement's distribution times `summary`, so that a large table stays small."""
-        across = (-1, *[1] * (np.ndim(subjects) - 1))
-        numbered = (self.counts.numbers(relations), self.verbs(relations))
-        numbers, verbs = (column.reshape(across) for column in numbered)
-        columns = np.broadcast_arrays(subjects, numbers, words, verbs)
-        triples = Triples(*(column.ravel() for column in columns))
+        triples = Triples(subjects, self.counts.numbers(relations), words, self.verbs(relations))
         sorts = self.sorts(triples.relations, triples.words)
         order = np.lexsort((triples.words, triples.relations))
         found = np.zeros((len(order), *summary.shape[1:]))
@@ -153,7 +169,7 @@ class TruthValues:
             for first in range(0, len(rows), _AT_ONCE):
                 run = rows[first : first + _AT_ONCE]
                 found[run] = self._shares(sort, triples.take(run)) @ summary
-        return found.reshape(*columns[0].shape, *summary.shape[1:])
+        return found
 
     def shares(
         self, subjects: np.ndarray, relations: Sequence[str], words: np.ndarray
@@ -169,12 +185,9 @@ class TruthValues:
     ) -> np.ndarray:
         """The mean of `shares`: the probability that a thing of the kind has the property.
 
-        `subjects` and `words` may have a second axis, along which `relations` are repeated.
+        `subjects`, `relations` and `words` line up. Axes: (statement,).
         """
         return self._judged(subjects, relations, words, SHARES)
-
-
-_NOUN_PREFERENCE = 6
 
 
 def can_answer(model: Model) -> bool:

@@ -69,7 +69,7 @@ def test_english_is_read_with_its_logic(folds, english):
         "Every whale is a mammal.": "all x.(whale(x) -> mammal(x))",
         "no dog is a bird": "all x.(dog(x) -> -bird(x))",
         "Some birds swim and fly.": "exists x.(bird(x) & swim_v(x) & fly_v(x))",
-        "Black cats are birds or mammals.": "most x.((cat(x) & black_a(x)) -> (bird(x) | mammal(x)))",
+        "Black cats are birds or dogs.": "most x.((cat(x) & black_a(x)) -> (bird(x) | dog(x)))",
         "Sharks live in water.": "most x.(shark(x) -> exists y.(water(y) & live_in(x,y)))",
         "The whale is a kind of fish.": "most x.(whale(x) -> fish(x))",
         "Cows rarely swim.": "few x.(cow(x) -> swim_v(x))",
@@ -139,6 +139,8 @@ def test_many_words_at_once_get_the_answers_of_each_alone(folds):
     assert table[:, 1] == approx(1 - is_true_of(folds, words, "mammal"))
     assert table[1, 2] == approx(ask(folds, COWS)[0].probability, abs=0.05)
     assert np.isnan(table[:, 3]).all()
+    some = np.eye(3, 4, dtype=bool)
+    assert holds(folds, formulae, words, some) == approx(np.where(some, table, np.nan), nan_ok=True)
 
 
 def test_the_command_cites_sentences_for_and_against(cli, folds):

@@ -93,7 +93,7 @@ def test_an_english_sentence_and_its_passive_agree(folds, english):
 
 
 SHARES = {
-    ("dog", "black_a"): 0.3,
+    ("dog", "black_a"): 0.35,
     ("dog", "bark_v"): 1.0,
     ("dog", "swim_v"): 0.7,
     ("duck", "black_a"): 0.15,
@@ -118,4 +118,4 @@ def test_a_planted_world_has_its_true_shares(world, named):
         expected = [share == 1, share > 0.5, share <= 0.25, share > 0]
         assert (found > 0.5).tolist() == expected, (kind, predicate, found)
     both = holds(model, ["black_a(x) & swim_v(x)", "-black_a(x) | bark_v(x)"], "dog")
-    assert both[0] == approx([0.3 * 0.7, 1], abs=0.06)
+    assert both[0] == approx([0.35 * 0.7, 1], abs=0.06)
