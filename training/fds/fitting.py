@@ -17,6 +17,7 @@ from training.fds import devices
 from training.fds.checkpoints import Checkpoints
 from training.fds.couplings import fit_couplings
 from training.fds.going_on import require_same_parts
+from training.fds.initialisation import link_units
 from training.fds.log import TrainingLog
 from training.fds.loop import Run, Trained
 from training.fds.settings import FdsSettings
@@ -57,6 +58,7 @@ def as_model(run: Run, module: Fds) -> FdsModel:
     parameters, width = to_arrays(module), module.space.width
     weights = np.array(parameters["weights"])
     weights[:, :width] = module.space.effective(weights[:, :width])  # type: ignore[arg-type]
+    weights[:, link_units(module) : width] *= settings.topic_weight
     vocabulary = Vocabulary(words.lemmas, words.tags, run.counts)
     space = Space.build(weights, run.counts, settings)
     return FdsModel(vocabulary, space, run.assembly.shape, lambda: parameters)

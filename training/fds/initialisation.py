@@ -17,8 +17,8 @@ from training.fds.settings import FdsSettings
 _UNCOUNTED_SCALE = 0.1
 
 
-def counted_units(model: Fds) -> int:
-    """How many units start from counts of links: all but those that are kept for topic."""
+def link_units(model: Fds) -> int:
+    """How many units come before those that are kept for topic. They can start from counts."""
     return getattr(model.network, "topic_start", 0) or model.space.width
 
 
@@ -27,7 +27,7 @@ def count_directions(
 ) -> np.ndarray:
     """(word, unit): unit PPMI-SVD vectors, rotated into the directions in which entities differ."""
     axes = np.random.default_rng(seed).standard_normal((model.space.width,) * 2)
-    axes = np.asarray(model.space.effective(axes))[:, : counted_units(model)]  # type: ignore[arg-type]
+    axes = np.asarray(model.space.effective(axes))[:, : link_units(model)]  # type: ignore[arg-type]
     rank = int(np.linalg.matrix_rank(axes))
     counts = link_counts(shards, words, labels)
     vectors = centred_rows(count_vectors(counts, labels, rank, seed), counts.sum(axis=1))

@@ -25,7 +25,7 @@ from training.fds.held_out import held_out_log_likelihood
 from training.fds.initialisation import (
     copy_trained,
     count_directions,
-    counted_units,
+    link_units,
     start_parameters,
 )
 from training.fds.log import TrainingLog
@@ -124,7 +124,7 @@ class Run:
             return None
         words, labels = len(self.counts), self.encoded.labels
         if jax.process_index():
-            return np.zeros((words, counted_units(self._shapes)), np.float32)
+            return np.zeros((words, link_units(self._shapes)), np.float32)
         with progress("Starting FDS from counts"):
             shards = map(self.stream.training_shard, range(len(self.encoded.shards)))
             return count_directions(self._shapes, shards, words, labels, self.settings.seed)

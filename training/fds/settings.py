@@ -118,6 +118,7 @@ class FdsSettings(TruthSettings, SpaceSettings):
     checkpoint_steps: int = Field(default=1000, ge=1)
     deterministic: bool = Field(default=False, description="On a GPU, add in a fixed order")
 
+    topic_weight: float = Field(default=0.7, ge=0, description="Of the topic units in similarity")
     centre: bool = True
     csls: int = Field(default=10, ge=0)
 
