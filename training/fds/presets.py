@@ -27,6 +27,17 @@ def _going_on(model: Model) -> Preset:
 
 FDS = Preset(_fit, FdsSettings(), going_on=_going_on, adopt=adopt_draft)
 
-FDS_LARGE = FDS.changed({"initialisation": "random", "anchor": 0, "epochs": 12})
+FDS_LARGE = FDS.changed(
+    {
+        "initialisation": "random",
+        "initial_scale": 0.05,
+        "dimensions": 640,
+        "topic_share": 0.3,
+        "word_dropout": 0.3,
+        "epochs": 12,
+        "learning_rate": 0.006,
+        "decay": 6,
+    }
+)
 
 FDS_PAPER = FDS.changed(PAPER)
