@@ -31,7 +31,8 @@ def network_slots(model: FdsModel) -> np.ndarray:
         if label in labels:
             slot[:] = matrices[labels.index(label) + len(labels) * (not is_head)]
         elif not label:
-            np.fill_diagonal(slot, model.parameters["network.bag_gains"][1:].sum(axis=0))
+            gains = model.parameters["network.topic_gains"].sum(axis=0)
+            np.fill_diagonal(slot, np.pad(gains, (len(slot) - len(gains), 0)))
     return slots
 
 
