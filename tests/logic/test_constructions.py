@@ -99,6 +99,14 @@ def test_the_formula_and_the_facts_of_a_parse(text):
         ),
         ("Nor/CC/4/cc did/VBD/4/aux Rex/NNP/4/nsubj swim/VB/0/ROOT", "-swim(Rex)"),
         ("Rex/NNP/4/nsubj did/VBD/4/aux not/RB/4/neg like/IN/0/ROOT", "-like(Rex)"),
+        (
+            "Do/VB/3/aux owls/NNS/3/nsubj fly/VB/0/ROOT ?/./3/punct",
+            "all:owl owl(owl)?@owl fly(owl)?",
+        ),
+        (
+            "Are/VBP/0/ROOT owls/NNS/3/compound birds/NNS/1/attr ?/./1/punct",
+            "all:owl owl(owl)?@owl be(owl,bird)? bird(owl)?",
+        ),
         ("Cards/NNS/2/nsubj burn/VBP/0/ROOT", "all:card card(card)@card burn(card)"),
         (
             "Rex/NNP/2/nsubj is/VBZ/0/ROOT not/RB/2/neg big/JJ/2/acomp but/CC/4/cc fat/JJ/4/conj",

@@ -18,6 +18,8 @@ def utterance(b: Builder) -> tuple[int, int]:
 
 def _root(b: Builder, token: int) -> int:
     mood = QUESTION if b.question else 0
+    if mood and token == 1 and b.lemmas[token] == "be":
+        _find_inverted_subject(b)
     if not is_clause(b, token):
         node = b.node(token, "unknown", features=mood)
         if b.tags[token] == "IN":
@@ -35,6 +37,21 @@ def _root(b: Builder, token: int) -> int:
         addressee = b.node(token, "pron", "", "", "x", SECOND_PERSON)
         return clause(b, token, addressee, COMMAND)
     return clause(b, token, NO_NODE, mood)
+
+
+def _find_inverted_subject(b: Builder) -> None:
+    """Parsers take the second word of "Are cats mammals?" for a modifier of the third."""
+    verb, word = 1, 2
+    if any(b.relations[child] in verbs.SUBJECTS for child in b.children[verb]):
+        return
+    for complement in b.children[verb]:
+        if word in b.children[complement] and b.tags[word][:1] in ("N", "J"):
+            b.children[complement].remove(word)
+            b.children[verb].insert(0, word)
+            b.heads[word], b.relations[word] = verb, "nsubj"
+            if b.tags[word] == "JJ":
+                b.tags[word] = "NNS" if b.forms[word].endswith("s") else "NN"
+            return
 
 
 def is_clause(b: Builder, token: int) -> bool:

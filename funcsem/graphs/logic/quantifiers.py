@@ -11,6 +11,7 @@ from funcsem.graphs.graph import (
     PLURAL,
     PRESENT,
     PROGRESSIVE,
+    QUESTION,
     SINGULAR,
 )
 from funcsem.graphs.logic import lexicon
@@ -62,7 +63,16 @@ def force(scope: Scope, variable: int, whole: int) -> Force:
         return _bare(scope, variable, whole)
     user = scope.user[whole]
     is_general = word == "any" or (word == "a" and _defines(scope, variable, user))
-    return EVERY if is_general and scope.precedes(whole, user) else SOME
+    return EVERY if is_general and _is_subject(scope, whole, user) else SOME
+
+
+def _is_subject(scope: Scope, variable: int, predicate: int) -> bool:
+    """Whether it comes before its predicate, or straight after in "Is a whale a fish?"."""
+    return scope.precedes(variable, predicate) or bool(
+        scope.nodes[predicate].features & QUESTION
+        and is_copula(scope, predicate)
+        and scope.arguments[predicate][0] == variable
+    )
 
 
 def _bare(scope: Scope, variable: int, whole: int) -> Force:
@@ -75,7 +85,7 @@ def _bare(scope: Scope, variable: int, whole: int) -> Force:
             is_compared = any(nodes[m].lemma in lexicon.COMPARATIVES for m in scope.mates[mate])
             return _FORCES["few"] if is_few and not is_compared else SOME
     user = scope.user[whole]
-    if nodes[variable].pos != "n" or not scope.precedes(whole, user):
+    if nodes[variable].pos != "n" or not _is_subject(scope, whole, user):
         return SOME
     predicate = nodes[user]
     if not predicate.pos or not nodes[variable].features & (SINGULAR | PLURAL | MASS):
