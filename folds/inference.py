@@ -8,9 +8,13 @@ from folds.equations import truth
 def infer(
     similarities: np.ndarray, known_values: np.ndarray, n: int = 25, floor: float = 0.15
 ) -> np.ndarray:
-    """Each unknown word's (row) estimate of each property (column), between 0 and 1.
+    """Each unknown word's estimate of each property, between 0 and 1. Axes: (unknown, property).
 
-    `similarities[u, w]` is sim(u, w) for a known word w, whose properties are `known_values[w]`.
+    Args:
+        similarities: The complex sim(u, w) of equation 1. Axes: (unknown, known).
+        known_values: The known words' properties. Axes: (known, property).
+        n: How many of the most related known words are used.
+        floor: An estimate below this becomes 0.
     """
     properties = complex_properties(np.asarray(known_values, dtype=np.float64))
     estimates = np.zeros((len(similarities), properties.shape[1]), np.complex128)
@@ -21,18 +25,21 @@ def infer(
 
 
 def most_related(similarities: np.ndarray, n: int) -> np.ndarray:
-    """Kₙ(u): the n known words of greatest Ω, which is the magnitude of the similarity."""
+    """Kₙ(u): the `n` known words of greatest Ω, the magnitude of their `similarities`."""
     return np.argsort(-np.abs(similarities), kind="stable")[:n]
 
 
 def estimate(similarities: np.ndarray, properties: np.ndarray) -> np.ndarray:
-    """P(u) = Σ abs(C(F(w)) · sim(u, w)), where abs(a + bi) = |a| + |b|i (equation 2)."""
+    """P(u) = Σ abs(C(F(w)) · sim(u, w)), where abs(a + bi) = |a| + |b|i (equation 2).
+
+    `similarities` has axes (known,), and the complex `properties` have (known, property).
+    """
     rotated = properties * similarities[:, None]
     return np.abs(rotated.real).sum(axis=0) + 1j * np.abs(rotated.imag).sum(axis=0)
 
 
 def complex_properties(values: np.ndarray) -> np.ndarray:
-    """C(F(w)): i for an absent property, and β of the value for any other (equation 13)."""
+    """C(F(w)) of `values`: i for an absent property, and β for any other (equation 13)."""
     properties = np.full(values.shape, 1j)
     present = values != 0
     properties[present] = on_unit_circle(values[present])
@@ -40,12 +47,12 @@ def complex_properties(values: np.ndarray) -> np.ndarray:
 
 
 def on_unit_circle(values: np.ndarray) -> np.ndarray:
-    """β(z) = ((1 + z) + (1 − z)i) / |(1 + z) + (1 − z)i| (equation 14)."""
+    """β(z) = ((1 + z) + (1 − z)i) / |(1 + z) + (1 − z)i| of `values` (equation 14)."""
     point = (1 + values) + (1 - values) * 1j
     return point / np.abs(point)
 
 
 def floored(estimates: np.ndarray, floor: float) -> np.ndarray:
-    """r(P(u)) where it reaches the floor, and otherwise 0 (equation 15)."""
+    """r(P(u)) of `estimates` where it reaches the `floor`, and otherwise 0 (equation 15)."""
     values = truth(estimates)
     return np.where(values >= floor, values, 0.0)

@@ -136,8 +136,9 @@ def _outcomes(study: Study, spelling: str, plan: Sequence[tuple[Choice, Folds]])
         for fold in study.usable(choice.method, folds):
             gold, scores = norms.values[fold], study.predict(choice.method, fold)
             kept = choice.cut(scores)
-            seen = np.delete(norms.values, fold, axis=0).any(axis=0)
-            for part, columns in zip(parts, (np.ones_like(seen), seen, ~seen), strict=True):
+            attested = np.delete(norms.values, fold, axis=0).any(axis=0)
+            subsets = np.ones_like(attested), attested, ~attested
+            for part, columns in zip(parts, subsets, strict=True):
                 if (rows := gold[:, columns].any(axis=1)).any():
                     block = np.ix_(rows, columns)
                     for name, value in metrics.measure(

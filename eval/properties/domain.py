@@ -13,8 +13,10 @@ from eval.properties.view import View, kernel
 _MOST_CONCEPTS = 600
 _OTHERS_PER_CONCEPT = 2
 _PENALTY = 0.3
-# A word is trusted in full if it is as typical as the least typical tenth of the concepts.
-_TYPICAL = 0.1
+# A word is trusted in full if it is as typical as the least typical twentieth of the concepts.
+_TYPICAL = 0.05
+_DISTINCT = 0.1  # if even those score less, the concepts are words of every kind
+_LEAST_TRUST = 0.1
 
 
 class Domain(NamedTuple):
@@ -22,7 +24,7 @@ class Domain(NamedTuple):
 
     vectors: np.ndarray  # of the concepts and the other words; axes: (word, dimension)
     coefficients: np.ndarray  # axes: (word,)
-    bounds: np.ndarray  # the scores of a word that is not trusted at all, and of one that is
+    typical: float  # the least score of a word that is trusted in full
 
     @classmethod
     def fit(cls, view: View) -> Self:
@@ -35,12 +37,14 @@ class Domain(NamedTuple):
         inverse = np.linalg.inv(kernel(vectors, vectors) + _PENALTY * np.eye(len(vectors)))
         coefficients = inverse @ is_concept
         left_out = (is_concept - coefficients / inverse.diagonal())[is_concept]
-        return cls(vectors, coefficients, np.quantile(left_out, [0, _TYPICAL]))
+        return cls(vectors, coefficients, float(np.quantile(left_out, _TYPICAL)))
 
     def trust(self, view: View) -> np.ndarray:
-        """From 0 to 1, how far the norms speak for each word of `view`. Axes: (word,)."""
+        """Up to 1, how far the norms speak for each word of `view`. Axes: (word,)."""
         scores = kernel(view.unit_vectors, self.vectors) @ self.coefficients
-        return np.interp(scores, self.bounds, [0, 1])
+        if self.typical < _DISTINCT:
+            return np.ones(len(scores))
+        return (scores / self.typical).clip(_LEAST_TRUST, 1)
 
 
 def _as_frequent(view: View, words: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -61,10 +61,14 @@ class Task:
 
 
 class ShiftSettings(Settings):
+    """Of a method that may learn an absent feature as a negative value."""
+
     shift: float = Field(default=0, ge=0, description="An absent feature is learned as minus this")
 
 
 class KernelSettings(ShiftSettings):
+    """Of a regression on the vectors."""
+
     kernel: Literal["linear", "cosine"] = "linear"
 
     def matrix(self, view: View) -> np.ndarray:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from eval.properties.feature_names import is_one_word, opening, read_name
+from eval.properties.statements import Statements
 from eval.properties.view import VECTORS, View
 from eval.properties.words import entries_of
 from funcsem.errors import FuncsemError
+from funcsem.truth import can_answer
 from funcsem.vocabulary import Vocabulary
 
 MAX_VALUES = 25_000_000  # concepts times features
@@ -30,6 +32,7 @@ class NameSignals(NamedTuple):
     Attributes:
         graded: How well each name fits each word, by one measure. Each has axes (word, feature).
         plain: Further signals with those axes, which are not compared between words.
+        statements: The answers of each model that has truth values.
         means: The mean of each graded signal over the concepts. Axes: (signal, feature).
         spreads: Its standard deviation, with the same axes.
         groups: Ways to group the names: by their opening, and by their words. Each has axes
@@ -39,10 +42,20 @@ class NameSignals(NamedTuple):
 
     graded: list[np.ndarray]
     plain: list[np.ndarray]
+    statements: list[Statements]
     means: np.ndarray
     spreads: np.ndarray
     groups: list[csr_array]
     vectors: np.ndarray
+
+    def without_words(self) -> Self:
+        """Only what is needed to give signals to other words."""
+        return self._replace(graded=[], plain=[], statements=[])
+
+    def for_words(self, views: Sequence[View], names: Sequence[Names]) -> Self:
+        """The signals of the words in each model's `views`, for the `names` as it reads them."""
+        graded, plain, statements = _measure(views, names)
+        return self._replace(graded=graded, plain=plain, statements=statements)
 
     def of(self, rows: np.ndarray) -> list[np.ndarray]:
         """Every signal of the words `rows`, and how far each stands out from the concepts."""
@@ -51,11 +64,12 @@ class NameSignals(NamedTuple):
     def salience(self, rows: np.ndarray) -> np.ndarray:
         """A rough chance, from 0 to 1, that each name stands out for each word of `rows`."""
         standard = sum(self._standard(rows)) / len(self.graded)
-        return np.exp(np.minimum(2.5 * standard - 7, 0))
+        return np.exp(np.minimum(3 * standard - 7, 0))
 
     def _standard(self, rows: np.ndarray) -> Iterator[np.ndarray]:
         for signal, means, spreads in zip(self.graded, self.means, self.spreads, strict=True):
-            yield (signal[rows] - means) / spreads
+            # Most associations are 0, so the rest lie far out.
+            yield np.arcsinh((signal[rows] - means) / spreads)
 
 
 def read_names(names: Sequence[str], vocabulary: Vocabulary) -> Names:
@@ -86,7 +100,7 @@ def name_signals(
             f"norms have {size:,}. Use another method, or fewer features."
         )
     names = names or [read_names(features, view.model.vocabulary) for view in views]
-    graded, plain = measure(views, names)
+    graded, plain, statements = _measure(views, names)
     spreads = np.array([signal.std(axis=0) for signal in graded])
     openings = np.unique([opening(name) for name in features], return_inverse=True)[1]
     by_opening = csr_array((np.ones(len(features)), (np.arange(len(features)), openings)))
@@ -94,6 +108,7 @@ def name_signals(
     return NameSignals(
         graded,
         plain,
+        statements,
         np.array([signal.mean(axis=0) for signal in graded]),
         # Without a floor, a name that meets only one concept would make it stand out hugely.
         spreads + spreads.mean(axis=1, keepdims=True) / 10 + 1e-9,
@@ -102,17 +117,22 @@ def name_signals(
     )
 
 
-def measure(
+def _measure(
     views: Sequence[View], names: Sequence[Names]
-) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """The graded and the plain signals of `NameSignals`, from each of `views` and its `names`."""
+) -> tuple[list[np.ndarray], list[np.ndarray], list[Statements]]:
     graded = [
         np.ascontiguousarray(signal, np.float32)
         for view, own in zip(views, names, strict=True)
         for signal in (*_closeness(view, own), *_association(view, own))
     ]
     plain = [*_frequencies(views[0], names[0]), *_spelling(views[0], names[0])]
-    return graded, [np.broadcast_to(p.astype(np.float32), graded[0].shape) for p in plain]
+    plain = [np.broadcast_to(signal.astype(np.float32), graded[0].shape) for signal in plain]
+    statements = [
+        Statements(view, own.formulae)
+        for view, own in zip(views, names, strict=True)
+        if can_answer(view.model)
+    ]
+    return graded, plain, statements
 
 
 def _closeness(view: View, names: Names) -> Iterator[np.ndarray]:

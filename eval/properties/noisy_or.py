@@ -16,16 +16,27 @@ _MAX_STEPS = 150
 
 
 class NoisyOr(NamedTuple):
+    """Each term's `slopes` and `intercepts`."""
+
     slopes: np.ndarray  # axes: (term, signal)
     intercepts: np.ndarray  # axes: (term,)
 
     def probabilities(self, signals: Sequence[np.ndarray]) -> np.ndarray:
         """P(present) of each cell. The result and each of `signals` have the same axes."""
-        odds = np.multiply.outer(self.intercepts, np.ones(signals[0].shape))
-        # A signal at a time, so that cells with equal signals stay exactly tied.
-        for slopes, signal in zip(self.slopes.T, signals, strict=True):
-            odds += np.multiply.outer(slopes, signal)
-        return -np.expm1(-np.logaddexp(0, odds).sum(axis=0))
+        absence = np.zeros(signals[0].shape)
+        for slopes, intercept in zip(self.slopes.tolist(), self.intercepts, strict=True):
+            odds = np.full(signals[0].shape, intercept, np.float32)
+            # A signal at a time, so that cells with equal signals stay exactly tied.
+            for slope, signal in zip(slopes, signals, strict=True):
+                if slope:
+                    odds += slope * signal
+            absence += _softplus(odds)
+        return -np.expm1(-absence)
+
+
+def _softplus(odds: np.ndarray) -> np.ndarray:
+    """−log(1 − σ(odds)), several times as quick as `np.logaddexp`."""
+    return odds.clip(min=0) + np.log1p(np.exp(-np.abs(odds)))
 
 
 def sample_cells(present: np.ndarray, guide: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -70,7 +81,7 @@ def fit(
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = flat.reshape(len(start), -1)
         odds = weights.astype(np.float32) @ design
-        softplus = odds.clip(min=0) + np.log1p(np.exp(-np.abs(odds)))
+        softplus = _softplus(odds)
         absence = softplus.sum(axis=0) + 1e-12  # −log P(absent)
         chances = -np.expm1(-absence)
         loss = (counts * np.where(present, -np.log(chances), absence)).sum(dtype=float)

@@ -17,7 +17,6 @@ from eval.properties.name_signals import (
     MAX_VALUES,
     Names,
     NameSignals,
-    measure,
     name_signals,
     read_names,
 )
@@ -68,7 +67,7 @@ class Predictor(NamedTuple):
             kernels = [square for view in views for square in view.kernels]
             fit = _stack(kernels, known, norms, signals).fit(known)
             spaces = [rows for view in views for rows in view.spaces.values()]
-            signals = signals and signals._replace(graded=[], plain=[])
+            signals = signals and signals.without_words()
             domain = Domain.fit(views[0])
             return cls(views[0].readings, known, spaces, kernels, names, signals, fit, domain)
 
@@ -84,10 +83,8 @@ class Predictor(NamedTuple):
 
     def scores(self, word: Sequence[View], norms: Norms, held_out: np.ndarray) -> np.ndarray:
         """Each feature's score for `word`, from the `norms` without the concepts `held_out`."""
-        known, signals = np.setdiff1d(self.known, held_out), self.signals
-        if signals:
-            graded, plain = measure(word, self.names)
-            signals = signals._replace(graded=graded, plain=plain)
+        known = np.setdiff1d(self.known, held_out)
+        signals = self.signals and self.signals.for_words(word, self.names)
         across = [row[:, known] for row in self.similarities(word)]
         return _stack(self.kernels, known, norms, signals).scores(self.fit, across, np.arange(1))[0]
 

@@ -27,8 +27,10 @@ from funcsem.vocabulary import Vocabulary
 _REASONS = 3
 _CALIBRATING_FOLDS = 3
 _DOMINANT = 0.9  # norms are about one part of speech if it has this share of their concepts
+_STRAY = 0.05
 _IN_DOMAIN = 0.5
 _LIKELY_ENOUGH = 0.25
+_WORTH_SHOWING = 0.1  # of a word that is not known
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,10 @@ class Properties(list[Property]):
         self.entry, self.reading, self.method, self.doubt = entry, reading, method, doubt
 
     def __str__(self) -> str:
-        return "\n".join([*filter(None, [self.doubt]), *map(str, self)])
+        if not self.doubt:
+            return "\n".join(map(str, self))
+        guesses = [str(each) for each in self if each.score >= _WORTH_SHOWING]
+        return "\n".join([self.doubt + (" The best guesses:" if guesses else ""), *guesses])
 
 
 class _Inference(NamedTuple):
@@ -122,10 +127,18 @@ def infer_properties(
     return _listed(inferred, word, protocol.norms, top)
 
 
-def _dominant_tag(vocabulary: Vocabulary, readings: csr_array) -> str:
+def _preferred_tag(word: str, vocabulary: Vocabulary, readings: csr_array) -> str:
+    """That of nearly all the concepts, unless `word` has it only by a parser's mistakes."""
     tags = np.array([vocabulary.tags[entry] for entry in readings.indices])
     total = readings.data.sum()
-    return next((t for t in "nva" if readings.data[tags == t].sum() >= _DOMINANT * total), "")
+    tag = next((t for t in "nva" if readings.data[tags == t].sum() >= _DOMINANT * total), "")
+    usual, preferred = vocabulary.require(word), vocabulary.require(word, tag)
+    is_stray = (
+        vocabulary.lemmas[usual] == vocabulary.lemmas[preferred]
+        and vocabulary.counts[preferred] < _STRAY * vocabulary.counts[usual]
+        and preferred not in readings.indices
+    )
+    return "" if is_stray else tag
 
 
 def _own_concepts(word: str, view: View, norms: Norms, readings: csr_array) -> np.ndarray:
@@ -140,7 +153,7 @@ def _spelt_as(word: str, norms: Norms) -> np.ndarray:
 
 def _by_stack(models: Sequence[Model], word: str, norms: Norms, method: str) -> _Inference:
     predictor, vocabulary = predictor_for(models, norms, method), models[0].vocabulary
-    pos = _dominant_tag(vocabulary, predictor.readings)
+    pos = _preferred_tag(word, vocabulary, predictor.readings)
     entry = vocabulary.require(word, pos)
     lemma, tag = vocabulary.lemmas[entry], vocabulary.tags[entry] or pos
     entries = [entry, *(model.vocabulary.find(lemma, tag) for model in models[1:])]
@@ -157,7 +170,7 @@ def _by_stack(models: Sequence[Model], word: str, norms: Norms, method: str) -> 
 def _by_other_method(model: Model, word: str, protocol: Protocol, method: str) -> _Inference:
     norms = protocol.norms
     concepts = View.of_concepts(model, norms.concepts)
-    pos = _dominant_tag(model.vocabulary, concepts.readings)
+    pos = _preferred_tag(word, model.vocabulary, concepts.readings)
     view = View.of_entries(model, np.array([model.vocabulary.require(word, pos)]))
     own = _own_concepts(word, view, norms, concepts.readings)
     require_known(model, np.delete(concepts.covered, own).sum(), norms)
@@ -195,8 +208,8 @@ def _listed(inferred: _Inference, word: str, norms: Norms, top: int) -> Properti
     ]
     entry, doubt = vocabulary[inferred.word.words[0]], ""
     if trust < _IN_DOMAIN:
-        doubt = f"Not known: {entry} is unlike the concepts of these norms. These are guesses."
+        doubt = f"Not known: {entry} is unlike the concepts of these norms."
     elif probabilities.max() < _LIKELY_ENOUGH:
-        doubt = f"Not known: no feature of these norms is likely for {entry}. These are guesses."
+        doubt = f"Not known: no feature of these norms is likely for {entry}."
     reading = vocabulary.describe(word, inferred.pos)
     return Properties(properties, entry, reading, inferred.method, doubt)

@@ -96,11 +96,11 @@ class Study:
             return method.predict(task, method.settings)
         # A listed feature that no known concept has must belong to a held-out one. So that no
         # method gains from that, such features are withheld from it, and ranked last.
-        seen = values.any(axis=0)
-        of_seen = method.predict(Task(self.views, known, unknown, values[:, seen]), method.settings)
-        lowest = of_seen.min(axis=1, keepdims=True, initial=0)
-        scores = np.repeat(lowest, len(seen), axis=1)
-        scores[:, seen] = of_seen
+        attested = values.any(axis=0)
+        task = Task(self.views, known, unknown, values[:, attested])
+        inferred = method.predict(task, method.settings)
+        scores = np.repeat(inferred.min(axis=1, keepdims=True, initial=0), len(attested), axis=1)
+        scores[:, attested] = inferred
         return scores
 
     def choose(self, spelling: str, tuning: Folds) -> Choice:

@@ -20,6 +20,8 @@ _LANDMARKS = 1000
 
 @runtime_checkable
 class HasComplexSimilarity(Protocol):
+    """A model with complex vectors, as FoLDS is."""
+
     def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Equation 1 of FoLDS, for each word in `rows` and each in `columns`."""
 
@@ -29,6 +31,8 @@ class HasComplexSimilarity(Protocol):
 
 @runtime_checkable
 class HasAssociations(Protocol):
+    """A model that keeps which words its corpus links."""
+
     def associations(self, words: np.ndarray) -> Mapping[str, csr_array]:
         """How strongly `words` go with each word, in several ways. Axes: (word, vocabulary)."""
 

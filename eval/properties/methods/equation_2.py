@@ -9,11 +9,14 @@ from funcsem.settings import Settings
 
 
 class Equation2Settings(Settings):
+    """The defaults are the paper's."""
+
     n: int = Field(default=25, ge=1, description="The most related known concepts that are used")
     floor: float = Field(default=0.15, ge=0, le=1, description="The cut of equation 15")
 
 
 def equation_2(task: Task, settings: Equation2Settings) -> np.ndarray:
+    """The uncut estimates for `task` under `settings`. Axes: (unknown, feature)."""
     return infer(task.across(task.view.complex_similarity), task.values, settings.n, floor=0)
 
 

@@ -8,6 +8,8 @@ from funcsem.settings import Settings
 
 
 class JohnsJonesSettings(Settings):
+    """Of equation 3."""
+
     power: float = Field(
         default=3, gt=0, description="λ: higher values favour the nearest concepts"
     )

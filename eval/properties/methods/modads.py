@@ -11,6 +11,8 @@ _SIZES = (1, 5, 10, 20, 40, 80)
 
 
 class ModAdsSettings(ShiftSettings):
+    """Of the graph, and of the walk on it."""
+
     graph: Literal["nn", "equal", "decay"] = "nn"
     neighbours: int = Field(
         default=5, ge=1, description="k of the one graph, or of the largest averaged"

@@ -7,6 +7,8 @@ from eval.properties.method import KernelSettings, Method, Task
 
 
 class PlsSettings(KernelSettings):
+    """Of partial least squares."""
+
     components: int = Field(default=50, ge=1)
 
 

@@ -7,6 +7,8 @@ from eval.properties.method import Method, ShiftSettings, Task
 
 
 class RidgeSettings(ShiftSettings):
+    """Of the kernel (e^(γ cos) − 1) / (e^γ − 1), and of the regression."""
+
     sharpness: float = Field(
         default=1, gt=0, le=100, description="γ of the kernel, which is linear near 0"
     )

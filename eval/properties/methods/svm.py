@@ -11,6 +11,8 @@ _RELAXATION = 1.6
 
 
 class SvmSettings(KernelSettings):
+    """Of support vector regression."""
+
     cost: float = Field(default=1, gt=0, description="C")
     margin: float = Field(default=0.1, ge=0, description="ε: smaller errors cost nothing")
 
