@@ -5,6 +5,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 
+def is_present(values: np.ndarray) -> np.ndarray:
+    """The event whose probability is given, for each of the norms' `values`.
+
+    It is that the feature is listed. Ratings give most features some value, and there it is that
+    the value is in the upper half of the scale.
+    """
+    return values > (0.5 if np.count_nonzero(values) > values.size / 2 else 0)
+
+
 class Calibration(NamedTuple):
     """A rising, piecewise linear function through the points (`scores`, `shares`)."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from eval.outcome import DEFAULT
-from eval.properties.calibration import Calibration
+from eval.properties.calibration import Calibration, is_present
 from eval.properties.domain import Domain
 from eval.properties.methods import find_method
 from eval.properties.metrics import highest
@@ -180,7 +180,7 @@ def _by_other_method(model: Model, word: str, protocol: Protocol, method: str) -
     folds = study.usable(choice.method, scored)[:_CALIBRATING_FOLDS]
     scores = study.predict(choice.method, np.append(own, len(norms.concepts)))[-1]
     held_out = np.concatenate([[], *(study.predict(choice.method, f).ravel() for f in folds)])
-    present = np.concatenate([[], *(norms.values[f].ravel() for f in folds)]) > 0
+    present = is_present(norms.values)[[row for rows in folds for row in rows]].ravel()
     calibration = Calibration.fit(held_out, present, np.ones(len(present)))
     similarities = study.views[0].similarity[-1, :-1]
     return _Inference(
@@ -196,12 +196,13 @@ def _listed(inferred: _Inference, word: str, norms: Norms, top: int) -> Properti
     probabilities = inferred.calibration(inferred.scores) * trust
     nearest = np.argsort(-inferred.similarities, kind="stable")
     nearest = nearest[~np.isin(nearest, own)]
+    present = is_present(norms.values)
     listed = norms.values[is_spelt if is_spelt.any() else own]
     properties = [
         Property(
             norms.features[column],
             float(probabilities[column]),
-            [norms.concepts[row] for row in nearest[norms.values[nearest, column] > 0][:_REASONS]],
+            [norms.concepts[row] for row in nearest[present[nearest, column]][:_REASONS]],
             float(listed[:, column].max()) if len(listed) else None,
         )
         for column in highest(inferred.scores, top)

@@ -49,6 +49,15 @@ def test_a_concepts_own_entry_is_held_out(wider, norms_file):
     assert not any("bird03" in p.concepts for p in found)
 
 
+def test_ratings_give_the_probability_of_a_high_one(wider, norms, tmp_path):
+    rows = [f"{c},{6 if 'bird' in c else 1},2,{6 if 'tool' in c else 1}" for c in norms.concepts]
+    (tmp_path / "rated.tsv").write_text(
+        "\n".join(["word,motion,smell,use", *rows]).replace(",", "\t")
+    )
+    first, *rest = infer_properties(wider, "wren", tmp_path / "rated.tsv")
+    assert first.feature == "motion" and first.score > 0.8 > 0.2 > max(p.score for p in rest)
+
+
 def test_a_second_model_fills_in_for_a_poor_one(wider, vector_model, norms_file):
     words = wider.vocabulary.lemmas
     noise = vector_model(words, np.random.default_rng(0).normal(size=(len(words), 20)))

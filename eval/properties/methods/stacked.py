@@ -18,7 +18,7 @@ from pydantic import Field
 from scipy.sparse import csr_array
 
 from eval.properties import noisy_or
-from eval.properties.calibration import Calibration
+from eval.properties.calibration import Calibration, is_present
 from eval.properties.method import Method, Task
 from eval.properties.name_signals import NameSignals
 from eval.properties.neighbours import Neighbours
@@ -69,9 +69,9 @@ class Stack:
         self, kernels: Sequence[np.ndarray], values: np.ndarray, names: NameSignals | None
     ) -> None:
         self._spaces = [Neighbours(kernel) for kernel in kernels]
-        self._present = values > 0
+        self._present = is_present(values)
         # That a feature is listed at all matters most.
-        self._raised = csr_array((values + self._present).astype(np.float32))
+        self._raised = csr_array(((values + 1) * self._present).astype(np.float32))
         self._names = names
 
     def fit(self, rows: np.ndarray) -> Fit:
