@@ -24,7 +24,11 @@ _TASKS_PER_WORKER = 2
 _CONNECT_SECONDS = 10
 _WORKER_ENVIRONMENT = dict.fromkeys(
     ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONSAFEPATH"), "1"
-)
+) | {
+    # glibc would hand each large array back to the kernel, and then fault its pages in again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+}
 
 
 def _follow(parent: int) -> None:

@@ -100,6 +100,10 @@ def test_the_formula_and_the_facts_of_a_parse(text):
         ("Nor/CC/4/cc did/VBD/4/aux Rex/NNP/4/nsubj swim/VB/0/ROOT", "-swim(Rex)"),
         ("Rex/NNP/4/nsubj did/VBD/4/aux not/RB/4/neg like/IN/0/ROOT", "-like(Rex)"),
         (
+            "Hens/NNS/2/nsubj lay/VBD/0/ROOT leaves/NNS/2/dobj",
+            "all:hen hen(hen)@hen lay(hen,leaf)",
+        ),
+        (
             "Do/VB/3/aux owls/NNS/3/nsubj fly/VB/0/ROOT ?/./3/punct",
             "all:owl owl(owl)?@owl fly(owl)?",
         ),

@@ -54,6 +54,10 @@ _INVARIANT_NOUNS = words(
     mechanics graphics robotics dynamics informatics cybernetics acoustics optics aesthetics
     pragmatics semiotics analytics logistics proceedings"""
 )
+_PLURALS_IN_VES = {
+    noun[: noun.rindex("f")] + "ves": noun
+    for noun in words("leaf life half calf shelf thief loaf hoof elf dwarf wife knife wolf scarf")
+}
 _NOUNS_IN_ING = words(
     """meaning building meeting painting drawing feeling being beginning ending opening setting
     reading recording rating spelling understanding reasoning engineering advertising clothing
@@ -163,7 +167,7 @@ def noun_lemma(form: str, lemma: str) -> str:
     form = form.lower()
     if form in _INVARIANT_NOUNS:
         return form
-    return base_form(form) if lemma == form else lemma
+    return _PLURALS_IN_VES.get(form) or (base_form(form) if lemma == form else lemma)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -30,7 +30,7 @@ for _kind, _phrases in reversed(_PHRASES.items()):
 _SPELLINGS = {"accord": "according", "oppose": "opposed"}
 _PREFIXES = words("anti co counter de e ex inter mid mis multi non post pre pro re semi sub un")
 _PRENOMINAL = words("det predet nummod")
-_KEYS = frozenset((*_BY_KEY, "-", "/", "term"))
+_KEYS = frozenset((*_BY_KEY, "-", "/", "term", "lie"))
 
 
 def join(tree: Tree) -> None:
@@ -42,6 +42,8 @@ def join(tree: Tree) -> None:
             _join_hyphenated(tree, token)
         elif lemmas[token] == "term":
             _head_citation(tree, token)
+        elif lemmas[token] == "lie":
+            _mend_lay(tree, token)
         elif lemmas[token] == "/":
             _join_alternatives(tree, token)
         for parts, at, kind in _BY_KEY.get(lemmas[token], ()):
@@ -112,6 +114,15 @@ def _head_citation(tree: Tree, token: int) -> None:
         heads[cited], relations[cited] = token, "appos"
         if heads[token - 1] == cited:
             heads[token - 1] = token
+
+
+def _mend_lay(tree: Tree, token: int) -> None:
+    """With an object, "lay" is the present of "lay", and not the past of "lie"."""
+    if tree.forms[token] == "lay" and (token, "dobj") in zip(
+        tree.heads, tree.relations, strict=True
+    ):
+        tree.lemmas[token] = "lay"
+        tree.tags[token] = "VBP" if tree.tags[token] == "VBD" else tree.tags[token]
 
 
 def _join_phrase(tree: Tree, span: range, lemma: str, kind: tuple[str, str]) -> None:
