@@ -14,7 +14,8 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="package")
 def small():
     """Settings that compile and train in a moment."""
-    return {"dimensions": 64, "labels": 4, "epochs": 10, "batch_size": 512, "candidates": 64}
+    sizes = {"dimensions": 64, "labels": 4, "epochs": 10, "batch_size": 512, "candidates": 64}
+    return sizes | {"deterministic": True}  # so that a seed decides the model on a GPU too
 
 
 @pytest.fixture(scope="package")

@@ -61,11 +61,11 @@ def test_training_raises_the_held_out_likelihood(model):
 
 
 def test_the_seed_decides_the_model_and_the_step_compiles_once(model, corpus, small, tmp_path):
-    before = compiled_steps(False)._cache_size()
+    before = compiled_steps(True)._cache_size()
     assert_equal(train("fds", corpus, tmp_path / "again", small), model)
     other = train("fds", corpus, tmp_path / "other", small | {"seed": 1})
     assert not np.allclose(other.parameters["weights"], model.parameters["weights"], atol=0.01)
-    assert compiled_steps(False)._cache_size() <= before + 1
+    assert compiled_steps(True)._cache_size() <= before + 1
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
@@ -79,7 +79,7 @@ def test_a_stopped_run_resumes_to_the_same_model(
         steps.extend(range(first, first + arguments[-1]))
         if 50 in steps[first:]:
             signal.raise_signal(number)
-        return compiled_steps(False)(*arguments)
+        return compiled_steps(True)(*arguments)
 
     monkeypatch.setattr(loop, "compiled_steps", lambda _: signalling_steps)
     with pytest.raises(loop.Stopped, match="Run the same command to resume"):
@@ -111,7 +111,7 @@ def test_divergence_stops_the_run_and_keeps_the_last_good_checkpoint(
 ):
     def diverging_steps(plan, constants, state, batches, rates, steps):
         rates = rates._replace(rows=rates.rows * np.float32(np.inf if state.step >= 40 else 1))
-        return compiled_steps(False)(plan, constants, state, batches, rates, steps)
+        return compiled_steps(True)(plan, constants, state, batches, rates, steps)
 
     monkeypatch.setattr(loop, "compiled_steps", lambda _: diverging_steps)
     with pytest.raises(FuncsemError, match=r"diverged.*learning_rate.*checkpoint of step 40"):
