@@ -64,12 +64,9 @@ class Plot:
 
 
 class Mark(NamedTuple):
-    """A labelled score. A hollow one is someone else's figure."""
-
     label: str
     score: Score
     colour: str = COLOURS[0]
-    hollow: bool = False
 
 
 class Point(NamedTuple):
@@ -77,7 +74,6 @@ class Point(NamedTuple):
     x: Score
     y: Score
     colour: str = COLOURS[0]
-    hollow: bool = False
 
 
 class Curve(NamedTuple):
@@ -85,6 +81,7 @@ class Curve(NamedTuple):
     x: Sequence[float]
     y: Sequence[float]
     colour: str = COLOURS[0]
+    counts: Sequence[int] = ()  # the items behind each point
 
 
 def colour(index: int) -> str:
@@ -136,9 +133,8 @@ def _floats(score: Score) -> np.ndarray:
     return np.array(score[:3], dtype=float)
 
 
-def _dot(axes: Axes, x: Any, y: Any, shade: str, hollow: bool) -> None:
-    face, shape = ("white", "D") if hollow else (shade, "o")
-    axes.plot(x, y, shape, color=shade, markerfacecolor=face, markersize=4.5 if hollow else 5.5)
+def _dot(axes: Axes, x: Any, y: Any, shade: str) -> None:
+    axes.plot(x, y, "o", color=shade, markersize=5.5)
 
 
 @_rendered
@@ -148,11 +144,11 @@ def interval_plot(panels: Mapping[str, Sequence[Mark]], reference: float | None 
     columns = 4 if len(panels) > 9 else 2 if len(panels) == 4 else 3
     figure, all_axes = _panels(list(panels), columns, 0.75 + 0.21 * len(labels))
     for index, (axes, marks) in enumerate(zip(all_axes, panels.values(), strict=True)):
-        for label, score, shade, hollow in marks:
+        for label, score, shade in marks:
             if is_number(score.value):
                 place = labels.index(label)
                 axes.plot(_floats(score)[1:], [place, place], color=shade, linewidth=2, alpha=0.45)
-                _dot(axes, score.value, place, shade, hollow)
+                _dot(axes, score.value, place, shade)
                 where = axes.get_yaxis_transform()
                 axes.text(1.02, place, number(score.value), va="center", size=8, transform=where)
         if reference is not None:
@@ -174,6 +170,22 @@ def curve_plot(panels: Mapping[str, Sequence[Curve]], x_label: str) -> Figure:
         lines = [axes.plot(c.x, c.y, ".-", color=c.colour, markersize=3)[0] for c in curves]
         axes.legend(lines, [_short(curve.label) for curve in curves])
         axes.set_xlabel(x_label)
+        axes.grid()
+    return _lay_out(figure)
+
+
+@_rendered
+def reliability_plot(panels: Mapping[str, Sequence[Curve]]) -> Figure:
+    """The share that is true against the stated probability. A dot's area is its share of items."""
+    figure, all_axes = _panels(list(panels), 2, 4.4)
+    for axes, curves in zip(all_axes, panels.values(), strict=True):
+        axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle="--")
+        lines = [axes.plot(c.x, c.y, color=c.colour, linewidth=1.2)[0] for c in curves]
+        for c in curves:
+            axes.scatter(c.x, c.y, 6 + 250 * np.divide(c.counts, sum(c.counts)), color=c.colour)
+        axes.legend(lines, [_short(curve.label) for curve in curves], loc="upper left")
+        axes.set(xlabel="probability given", ylabel="share that is true", aspect="equal")
+        axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04))
         axes.grid()
     return _lay_out(figure)
 
@@ -221,8 +233,8 @@ def _label_points(axes: Axes, points: Sequence[Point]) -> None:
 def scatter_plot(
     panels: Mapping[str, Sequence[Point]], x_label: str, y_label: str, origin: bool = False
 ) -> Figure:
-    """Labelled points with their intervals, or with `origin`, with rays from it."""
-    figure, all_axes = _panels(list(panels), 2, 4.2 if len(panels) == 1 else 3.4)
+    """Labelled points with their intervals, or with `origin`, with rays from it on one scale."""
+    figure, all_axes = _panels(list(panels), 2, 4.2 if len(panels) == 1 or origin else 3.4)
     for axes, points in zip(all_axes, panels.values(), strict=True):
         for point in points:
             (x, *across), (y, *up) = _floats(point.x), _floats(point.y)
@@ -230,11 +242,14 @@ def scatter_plot(
             if origin:
                 axes.plot([0, x], [0, y], **faint)
             axes.plot(across, [y, y], [x, x], up, **faint)
-            _dot(axes, x, y, point.colour, point.hollow)
+            _dot(axes, x, y, point.colour)
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.margins(0.1)
+        if origin:
+            axes.set_aspect("equal", adjustable="datalim")
         axes.grid()
     _lay_out(figure)
     for axes, points in zip(all_axes, panels.values(), strict=True):
+        axes.apply_aspect()
         _label_points(axes, points)
     return figure

@@ -54,11 +54,12 @@ def report_files(
         low_coverage=findings.LOW_COVERAGE,
         coverage=coverage,
         corpora=corpora(results),
-        highlights=published.highlights,
+        published_coverage=published.MIN_COVERAGE,
         score_of=score_of,
         best_value=best_value,
         resamples=RESAMPLES,
         poster_pairs=examples.poster_pairs(models),
+        statements=examples.statements(models),
         best_and_worst=examples.best_and_worst(results),
         properties=examples.properties(results),
     )

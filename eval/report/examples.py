@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from eval.benchmarks.statements import example_statements
 from eval.metrics import centred_ranks
 from eval.outcome import DEFAULT, Outcome
 from eval.report.published import POSTER_PAIRS
 from eval.results import Results
+from funcsem.errors import UnknownWord
 from funcsem.model import Model
+from funcsem.truth import ask, can_answer
 from funcsem.vocabulary import UNKNOWN
 
 _EXTREMES = 5
@@ -49,6 +52,25 @@ def poster_pairs(models: Sequence[Model]) -> list[dict[str, Any]]:
         for (left, right, relation, value), line in zip(POSTER_PAIRS, cells, strict=True)
         if any(line)
     ]
+
+
+def _probability(model: Model, formula: str) -> float | None:
+    try:
+        return ask(model, formula)[0].probability
+    except UnknownWord:
+        return None
+
+
+def statements(models: Sequence[Model]) -> dict[str, Any]:
+    """The example statements that some model can answer, with each model's probability."""
+    able = [model for model in models if can_answer(model)]
+    rows = []
+    for english, formula, is_true in example_statements() if able else ():
+        answers = [_probability(model, formula) for model in able]
+        if any(answer is not None for answer in answers):
+            row = {"english": english, "formula": formula, "is_true": is_true, "answers": answers}
+            rows.append(row)
+    return {"models": [model.name for model in able], "rows": rows}
 
 
 def extremes(outcome: Outcome) -> tuple[list[Item], list[Item]]:

@@ -6,9 +6,10 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from eval import plots
+from eval.benchmarks.calibration import reliability
+from eval.outcome import DEFAULT
 from eval.plots import Curve, Mark, Plot, Point
 from eval.provenance import training_log
-from eval.report.published import PUBLISHED, highlights
 from eval.results import Results, score_of
 from eval.writers import Score
 from funcsem.model import Model
@@ -21,8 +22,9 @@ _CURVES = {
     "loss": "Training loss",
     "graphs_per_second": "Graphs a second",
 }
-_PLANE_WORDS = ("dog", "apple", "hot_a", "good_a", "bird", "water", "car", "king")
-_PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 7, 5
+_PLANE_WORDS = ("hot_a", "large_a", "win_v", "dog", "good_a", "apple", "bird", "water")
+_OPPOSED_DEGREES = 20
+_PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 5, 4
 
 
 @runtime_checkable
@@ -38,11 +40,6 @@ def scores(results: Results) -> Plot | None:
     shades, panels = colours(results), {}
     for line, rows in results.headlines().items():
         marks = [Mark(model, score_of(row), shades[model]) for model, row in rows.items()]
-        labels = ("the paper's model †", "its best other †")
-        marks += [
-            Mark(label, Score(float(system.scores[line.benchmark])), plots.GREY, hollow=True)
-            for label, system in zip(labels, highlights(line.benchmark), strict=False)
-        ]
         panels[f"{line.benchmark} ({line.metric})"] = marks
     return plots.interval_plot(panels) if panels else None
 
@@ -72,12 +69,22 @@ def similarity_against_relatedness(results: Results) -> Plot | None:
         for model, shade in colours(results).items()
     ]
     points = [point for point in points if None not in (point.x.value, point.y.value)]
-    for system in PUBLISHED:
-        if {across, up} <= system.scores.keys():
-            x, y = (Score(float(system.scores[name])) for name in (across, up))
-            points.append(Point(f"{system.system} †", x, y, plots.GREY, hollow=True))
     labels = f"relatedness ({across})", f"similarity ({up})"
     return plots.scatter_plot({"": points}, *labels) if points else None
+
+
+def reliability_diagram(results: Results) -> Plot | None:
+    """For each benchmark whose items are probabilities of statements, a curve a model."""
+    shades = colours(results)
+    panels: dict[str, list[Curve]] = {}
+    for key, outcome in results.outcomes.items():
+        if (key.method, key.metric) == (DEFAULT, "brier") and outcome.gold is not None:
+            if not (covered := outcome.covered).any():
+                continue
+            stated, observed, counts = reliability(outcome.scores[covered], outcome.gold[covered])
+            curve = Curve(key.model, stated, observed, shades[key.model], counts)
+            panels.setdefault(key.benchmark, []).append(curve)
+    return plots.reliability_plot(panels) if panels else None
 
 
 def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
@@ -90,9 +97,10 @@ def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
     if not len(others):
         return []
     values = model.complex_similarity(np.array([word]), others)[0]
-    opposed = [i for i in np.argsort(-values.imag)[:_MOST_OPPOSED] if values[i].imag > 0]
-    shades = dict.fromkeys(opposed, plots.colour(1))
-    shades |= dict.fromkeys(np.argsort(-values.real)[:_NEAREST], plots.colour(0))
+    is_opposed = np.angle(values, deg=True) > _OPPOSED_DEGREES
+    opposed = [i for i in np.argsort(-values.imag) if is_opposed[i]][:_MOST_OPPOSED]
+    nearest = [i for i in np.argsort(-values.real) if not is_opposed[i]][:_NEAREST]
+    shades = dict.fromkeys(opposed, plots.colour(1)) | dict.fromkeys(nearest, plots.colour(0))
     labels = {i: vocabulary.lemmas[others[i]].replace("+", " ") for i in shades}
     return [
         Point(labels[i], Score(values[i].real), Score(values[i].imag), shade)
@@ -107,7 +115,7 @@ def complex_plane(models: Sequence[Model], words: Sequence[str]) -> Plot | None:
         return None
     vocabulary = model.vocabulary
     common = np.argsort(-vocabulary.counts, kind="stable")[:_PLANE_CANDIDATES]
-    chosen = [index for index in vocabulary.find_all(words or _PLANE_WORDS) if index != UNKNOWN]
+    chosen = [index for index in map(vocabulary.resolve, words or _PLANE_WORDS) if index != UNKNOWN]
     if not words:
         chosen = list(dict.fromkeys([*chosen, *common]))[:_PLANES]
     panels = {f"{model.name}: {vocabulary[word]}": _plane(model, word, common) for word in chosen}
@@ -121,6 +129,7 @@ def all_figures(results: Results, models: Sequence[Model], words: Sequence[str])
         "scores": scores(results),
         "training": training(results, models),
         "similarity-relatedness": similarity_against_relatedness(results),
+        "reliability": reliability_diagram(results),
         "complex-plane": complex_plane(models, words),
     }
     return {name: plot for name, plot in figures.items() if plot}

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from eval.outcome import DEFAULT
-from eval.report.published import PAPERS
-from eval.results import Line, Record, Results
+from eval.report.published import Comparison, comparisons_with_papers
+from eval.results import Key, Line, Record, Results
 from eval.statistics import MIN_ITEMS
 from eval.writers import number
 
 SIGNIFICANCE = 0.05
 LOW_COVERAGE = 0.9
+_OUR_KINDS = ("folds", "fds")
 # Methods that use no meaning, and what each goes by.
 BASELINES = {"frequency": "word frequency", "property-frequency": "how common each feature is"}
 
@@ -63,16 +64,22 @@ def _standings(results: Results) -> list[str]:
 
 
 def _beside_the_papers(results: Results) -> list[str]:
-    """Each paper's own model, as it is built here, beside its published figures."""
-    rows, sentences = {line.benchmark: rows for line, rows in results.headlines().items()}, []
-    for model, record in results.models.items():
-        if paper := PAPERS.get(record["kind"]):
-            figures = [
-                f"{number(rows[name][model]['value'])} on {name} (published: {figure})"
-                for name, figure in paper.scores.items()
-                if model in rows.get(name, ())
-            ]
-            sentences += [f"{model} scores {_listed(figures)}."] if figures else []
+    """FoLDS and FDS as they score themselves, beside the best comparable figure of a benchmark."""
+    best: dict[str, dict[str, Comparison]] = {}
+    for each in sorted(comparisons_with_papers(results), key=lambda each: float(each.figure)):
+        model, benchmark, method, metric = (each.row[name] for name in Key._fields)
+        is_main = Line(benchmark, method, metric) in results.headlines()
+        if is_main and results.models[model]["kind"] in _OUR_KINDS:
+            best.setdefault(model, {})[benchmark] = each
+
+    def beside(each: Comparison) -> str:
+        ours = f"{number(each.row['value'])} on {each.row['benchmark']}"
+        return f"{ours} ({each.source}: {each.figure})"
+
+    sentences = []
+    for model in filter(best.__contains__, results.models):
+        figures = (beside(best[model][name]) for name in results.benchmarks if name in best[model])
+        sentences.append(f"{model} scores {_listed(figures)}.")
     return sentences
 
 

@@ -1,7 +1,7 @@
 """The tables of the report, which are also written as CSV, Markdown and LaTeX."""
 
-from eval.report.published import PUBLISHED
-from eval.results import Key, Line, Results, best_value, score_of
+from eval.report.published import comparisons_with_papers
+from eval.results import Key, Line, Results, best_value, coverage, score_of
 from eval.writers import Cell, Grid, probability
 
 
@@ -54,25 +54,21 @@ def unseen(results: Results) -> Grid:
 
 
 def published(results: Results) -> Grid:
-    names = [n for n in results.benchmarks if any(n in system.scores for system in PUBLISHED)]
-    rows: list[list[Cell]] = [
-        [system.system, system.corpus, system.source, *(system.scores.get(n, "–") for n in names)]
-        for system in PUBLISHED
-        if system.scores.keys() & names
-    ]
-    caption = "Published Spearman correlations, copied from the papers and not measured here."
-    return Grid(["published system", "corpus", "source", *names], rows, caption)
-
-
-def as_published(results: Results) -> Grid:
-    """The inference methods that were run with the cut of the FoLDS paper's Table 2."""
+    named = ["benchmark", "metric", "model", "method"]
     rows = [
-        [row["benchmark"], row["model"], row["method"], score_of(row), row["published"]]
-        for row in results.rows
-        if "published" in row
+        [
+            *(row[name] for name in named),
+            score_of(row),
+            coverage([row]),
+            figure,
+            system,
+            corpus,
+            source,
+        ]
+        for row, system, corpus, source, figure in comparisons_with_papers(results)
     ]
-    caption = "Each method under its published cut, beside the published figure."
-    return Grid(["benchmark", "model", "method", "measured here", "published"], rows, caption)
+    columns = [*named, "measured here", "covered", "published", "system", "its corpus", "source"]
+    return Grid(columns, rows, "Scores beside figures that were published under the same protocol.")
 
 
 def all_grids(results: Results) -> dict[str, Grid]:
@@ -85,6 +81,5 @@ def all_grids(results: Results) -> dict[str, Grid]:
         "seeds": seeds(results),
         "seen-and-unseen": unseen(results),
         "published": published(results),
-        "as-published": as_published(results),
     }
     return {name: grid for name, grid in grids.items() if grid.rows}

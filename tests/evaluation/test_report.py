@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eval import evaluate
+from eval import Results, evaluate
 from eval.benchmarks import find_benchmark
 from eval.outcome import Outcome
 from eval.report.examples import extremes
+from eval.report.published import comparisons_with_papers
 from funcsem.storage import Stored, drafting
 from funcsem.vectors import VectorModel
 
@@ -48,7 +49,11 @@ def report(make_model, tmp_path_factory):
     with drafting(folder / "model", "model", "recipe") as draft:
         log = [{"step": step, "held_out_log_likelihood": -9 / step} for step in (1, 2, 3)]
         (draft.path / "log.jsonl").write_text("\n".join(map(json.dumps, log)))
-        draft.details |= {"tokens": "graph", "settings": {"note": AWKWARD[4]}}
+        draft.details |= {
+            "preset": "word2vec-2",
+            "tokens": "graph",
+            "settings": {"note": AWKWARD[4]},
+        }
     good.stored = Stored.open(folder / "model", "model")
     others = [make_model(WORDS[1:], name=name, seed=1) for name in AWKWARD[1:]]
     lines = [f"dog\t{word}\t{good.similarity('dog', word):.6f}" for word in WORDS]
@@ -108,9 +113,9 @@ def test_awkward_words_stay_text(opened):
 
 def test_every_part_is_there_and_fits_a_laptop(opened, report):
     page, _, _ = opened
-    sections = "overview intervals training similarity plane published coverage tests pairs items"
+    sections = "overview scores intervals training similarity plane published coverage tests pairs"
     found = [section.get_attribute("id") for section in page.locator("section").all()]
-    assert found == [*sections.split(), "properties", "repeat"]
+    assert found == [*sections.split(), "items", "properties", "repeat"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 1280
     links = [link.get_attribute("href") for link in page.locator(".files a").all()]
     assert links and all((report / link).is_file() for link in links)
@@ -122,7 +127,33 @@ def test_the_opening_claims_what_the_tests_allow(opened):
     assert f"{AWKWARD[0]} is clearly ahead of the rest on wordsim-sim and wordsim-rel." in findings
     assert f"not clearly ahead of all the rest: {AWKWARD[0]} on guesses." in findings
     assert "no tokens" in findings
-    assert "WikiWoods" in page.locator(".overview td.published").first.inner_text()
+    assert page.locator(".overview tbody th").count() == page.locator(".overview tbody tr").count()
+    assert page.locator(".overview tbody tr").count() == 3
+
+
+def row(benchmark, metric, covered=100, method="default", model="fds", **notes):
+    key = {"model": model, "benchmark": benchmark, "method": method, "metric": metric}
+    return key | {"value": 0.5, "covered": covered, "total": 100} | notes
+
+
+def test_a_published_figure_needs_the_same_protocol_and_coverage():
+    rows = [
+        row("wordsim-sim", "spearman", covered=20),
+        row("wordsim-rel", "spearman", covered=95),
+        row("wordsim-rel", "spearman", method="contrast"),
+        row("wordsim-rel", "spearman", model="glove"),
+        row("gs2011", "spearman-separate"),
+        row("relpron-dev", "map"),
+        row("mcrae", "spearman", inference="equation-2"),
+        row("mcrae", "spearman", model="glove", inference="equation-2", published=0.253),
+    ]
+    results = Results(rows, models={"fds": {"preset": "fds"}, "glove": {}})
+    assert [(rows.index(each.row), each.figure) for each in comparisons_with_papers(results)] == [
+        (1, "0.01"),
+        (5, "0.261"),
+        (5, "0.657"),
+        (7, "0.253"),
+    ]
 
 
 def test_best_and_worst_items():
