@@ -43,6 +43,7 @@ QUERIES = {
         "from funcsem.graphs.logic.show import *; list(show('corpus', list(VIEWS), limit=100))",
         None,
     ),
+    "show --as svg": ("show corpus -n 1 --as svg", None, None),
     "export": (
         "export models/fds --out $scratch/fds.bin",
         "from funcsem.exporting import export; "
@@ -59,6 +60,7 @@ QUERIES = {
         "funcsem.load('models/fds').most_similar('dog')",
         "vectors().most_similar('dog')",
     ),
+    "similar --opposites": ("similar models/folds large --opposites", None, None),
     "properties": (
         "properties models/folds dog --norms $norms",
         "from eval.properties import infer_properties as f; f('models/folds', 'dog', '$norms')",
@@ -73,6 +75,16 @@ QUERIES = {
         "truth models/fds dog animal",
         "from funcsem.fds.questions import truth; "
         "truth(funcsem.load('models/fds'), 'dog', ['animal'])",
+        None,
+    ),
+    "ask, a formula": (
+        "ask models/fds $formula",
+        "from funcsem.truth import ask; ask(funcsem.load('models/fds'), '$formula')",
+        None,
+    ),
+    "ask --why": (
+        "ask models/folds $formula --why",
+        "from funcsem.truth import ask; ask(funcsem.load('models/folds'), '$formula', why=3)",
         None,
     ),
     "eval, word pairs": (
@@ -138,6 +150,7 @@ def queries(size, out, scratch):
         "pairs": sample.PAIRS if small else fetch("wordsim"),
         "tuning": "sample-norms" if small else "mcrae-dev",
         "on": on,
+        "formula": "most x.(cow(x) -> exists y.(grass(y) & eat(x,y)))",
     }
 
     def again(code):
@@ -170,6 +183,8 @@ def training(size, out, scratch):
     for model in sorted((out / "models").iterdir()):
         given = model.name, f"{scratch}/corpus", f"{scratch}/{model.name}", settings(model)
         scripts[f"train {model.name}"] = f"from training import train; train{given!r}"
+    further = f"{scratch}/fds", f"{scratch}/corpus", f"{scratch}/further", {"epochs": 1}
+    scripts["train fds, one more epoch"] = f"from training import train; train{further!r}"
     costs = {name: measure([sys.executable, "-P", "-c", code])[0] for name, code in scripts.items()}
     return Grid(["Python script", *COSTS], [[name, *cells(c)] for name, c in costs.items()])
 

@@ -78,10 +78,10 @@ class Point(NamedTuple):
 
 class Curve(NamedTuple):
     label: str
-    x: Sequence[float]
-    y: Sequence[float]
+    x: Sequence[float] | np.ndarray
+    y: Sequence[float] | np.ndarray
     colour: str = COLOURS[0]
-    counts: Sequence[int] = ()  # the items behind each point
+    counts: Sequence[int] | np.ndarray = ()  # the items behind each point
 
 
 def colour(index: int) -> str:

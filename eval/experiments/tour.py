@@ -10,21 +10,32 @@ from eval.folder import output_folder
 from eval.properties import infer_properties
 from eval.results import REPORT, Results
 from funcsem.loading import load
+from funcsem.truth import ask
 
 DEFAULT_OUT = "funcsem-demo"
 _MODELS = ("folds", "fds")
 _NEIGHBOURS_OF = ("sparrow", "apple", "bus", "guitar")
 _WITHOUT_NORMS = ("goat", "peach", "motorcycle", "violin")
+_STATEMENTS = {
+    "Dogs are mammals": "all x.(dog(x) -> mammal(x))",
+    "Whales are fish": "all x.(whale(x) -> fish(x))",
+    "Penguins do not fly": "all x.(penguin(x) -> -fly_v(x))",
+    "Most cows eat grass": "most x.(cow(x) -> exists y.(grass(y) & eat(x,y)))",
+    "Most grass eats cows": "most x.(grass(x) -> exists y.(cow(y) & eat(x,y)))",
+}
 _SHOWN = 5
 _NORMS = f"sample/{sample.NORMS.name}"
 
 
 @dataclass(repr=False)
 class Tour:
+    """What `demo` found. Printed, it is the output of `funcsem demo`."""
+
     out: Path
     results: Results
     neighbours: dict[str, dict[str, list[str]]]  # by word, then by model
     properties: dict[str, dict[str, list[str]]]
+    probabilities: dict[str, dict[str, float]]  # by statement, then by model
 
     def __repr__(self) -> str:
         def listing(answers: dict[str, dict[str, list[str]]]) -> list[str]:
@@ -34,18 +45,26 @@ class Tour:
                 for model, found in by_model.items()
             ]
 
-        model, norms = (shlex.quote(str(self.out / name)) for name in ("models/folds", _NORMS))
+        paths = ("models/folds", "models/fds", _NORMS)
+        model, fds, norms = (shlex.quote(str(self.out / name)) for name in paths)
         return "\n".join(
             [
                 "Nearest neighbours:",
                 *listing(self.neighbours),
                 "\nProperties inferred for words that have no norms:",
                 *listing(self.properties),
+                f"\n{'How likely a statement is:':26}" + "".join(f"{m:>7}" for m in _MODELS),
+                *(
+                    f"  {statement:24}{''.join(f'{p:7.2f}' for p in by_model.values())}"
+                    f"   {_STATEMENTS[statement]}"
+                    for statement, by_model in self.probabilities.items()
+                ),
                 f"\n{self.results!r}",
                 f"\nThe report is {self.out / REPORT}. Ask for more:",
                 f"  funcsem similar {model} tiger",
                 f"  funcsem properties {model} wolf --norms {norms}",
                 f"  funcsem explain {model} cow sheep",
+                f"  funcsem ask {fds} 'most x.(eagle(x) -> fly(x))' --why",
                 "This is a tour, not a benchmark. The real run is:",
                 "  funcsem run simplewiki --out simplewiki-run",
             ]
@@ -81,4 +100,8 @@ def demo(out: str | Path = DEFAULT_OUT, *, replace: bool = False) -> Tour:
         }
         for word in _WITHOUT_NORMS
     }
-    return Tour(out, results, neighbours, properties)
+    probabilities = {
+        statement: {name: ask(model, formula)[0].probability for name, model in models.items()}
+        for statement, formula in _STATEMENTS.items()
+    }
+    return Tour(out, results, neighbours, properties, probabilities)

@@ -10,7 +10,7 @@ from eval.metrics import centred_ranks
 from eval.outcome import DEFAULT, Outcome
 from eval.report.published import POSTER_PAIRS
 from eval.results import Results
-from funcsem.errors import UnknownWord
+from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.truth import ask, can_answer
 from funcsem.vocabulary import UNKNOWN
@@ -57,7 +57,7 @@ def poster_pairs(models: Sequence[Model]) -> list[dict[str, Any]]:
 def _probability(model: Model, formula: str) -> float | None:
     try:
         return ask(model, formula)[0].probability
-    except UnknownWord:
+    except FuncsemError:  # it lacks a word, or has it as another part of speech
         return None
 
 

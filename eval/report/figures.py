@@ -78,10 +78,9 @@ def reliability_diagram(results: Results) -> Plot | None:
     shades = colours(results)
     panels: dict[str, list[Curve]] = {}
     for key, outcome in results.outcomes.items():
-        if (key.method, key.metric) == (DEFAULT, "brier") and outcome.gold is not None:
-            if not (covered := outcome.covered).any():
-                continue
-            stated, observed, counts = reliability(outcome.scores[covered], outcome.gold[covered])
+        has_probabilities = (key.method, key.metric) == (DEFAULT, "brier")
+        if has_probabilities and outcome.gold is not None and outcome.covered.any():
+            stated, observed, counts = reliability(outcome.scores, outcome.gold)
             curve = Curve(key.model, stated, observed, shades[key.model], counts)
             panels.setdefault(key.benchmark, []).append(curve)
     return plots.reliability_plot(panels) if panels else None

@@ -9,6 +9,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import funcsem
 from eval.datasets import whereabouts
 from eval.experiments import sample
 from eval.experiments.sample.parse import articles as written_articles
@@ -16,18 +17,20 @@ from eval.experiments.sample.parse import articles as written_articles
 PAGE = Path(__file__).parents[2] / "docs" / "examples.md"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
 ARTICLES = 24
+MAMMALS = {"lion", "cat", "wolf", "bear", "fox", "dog"}
 
 
 def write_texts(folder, articles):
     """Plain text if there is a parser, and otherwise its parse."""
-    (folder / "my-texts").mkdir()
     if parser := os.environ.get("FUNCSEM_SPACY_MODEL"):
         (folder / "en_core_web_sm").symlink_to(parser)
         texts = {f"{title}.txt": " ".join(sentences) for title, sentences in written_articles()}
     else:
         texts = {f"{number}.conllu": article for number, article in enumerate(articles)}
-    for name, text in list(texts.items())[:ARTICLES]:
-        (folder / "my-texts" / name).write_text(text, encoding="utf-8")
+    for number, (name, text) in enumerate(list(texts.items())[: 2 * ARTICLES]):
+        path = folder / ("my-texts" if number < ARTICLES else "more-texts") / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")
 
 
 def install(folder):
@@ -68,7 +71,11 @@ def test_the_examples(articles, executable, tmp_path):
     def answer(words):
         return next(done for code, done in answers.items() if words in code)
 
-    assert "lion" in answer("funcsem similar").stdout
+    assert MAMMALS & set(re.findall(r"[a-z]+", answer("tiger --top").stdout))
+    assert "Cows eat grass" in answer("funcsem ask").stdout
+    assert float(answer("answer.probability").stdout.split()[-1]) > 0.5
+    first, second = (funcsem.load(tmp_path / name) for name in ("my-fds", "my-fds-2"))
+    assert "apple" in second and set(first.vocabulary.lemmas) < set(second.vocabulary.lemmas)
     assert "an_animal" in answer("goat --norms my-norms").stdout
     table = (tmp_path / "my-ablation/tables/effects.tex").read_text(encoding="utf-8")
     assert re.search(r"contexts = surface & .* & 3 \\\\", table)

@@ -44,6 +44,9 @@ def test_the_demo_makes_sense_offline_beside_an_eval_py(cli, tmp_path):
     assert re.search(r"bus +folds .*(truck|car|train).*\n +fds .*(truck|car|train)", printed)
     assert re.search(r"goat +folds .*an_animal.*\n +fds .*an_animal", printed)
     assert re.search(r"peach +folds .*a_fruit.*\n +fds .*a_fruit", printed)
+    for statement, is_true in {"Dogs are mammals": True, "Whales are fish": False}.items():
+        answers = re.search(rf"{statement} +(\S+) +(\S+)", printed).groups()
+        assert [float(answer) > 0.5 for answer in answers] == [is_true] * 2
     out = tmp_path / "funcsem-demo"
     report = (out / "report.html").read_text(encoding="utf-8")
     assert "a tour, not a benchmark" in report and "funcsem run simplewiki" in report
@@ -54,4 +57,4 @@ def test_the_demo_makes_sense_offline_beside_an_eval_py(cli, tmp_path):
     assert min(pairs["folds"], pairs["fds"]) > pairs["ppmi-svd"] - 0.05
     suggested = re.findall(r"^  funcsem (?!run)(.*)", printed, re.MULTILINE)
     answers = [cli(*shlex.split(line), cwd=tmp_path, env=offline).stdout for line in suggested]
-    assert len(answers) == 3 and "lion" in answers[0] and "an_animal" in answers[1]
+    assert len(answers) == 4 and "lion" in answers[0] and "an_animal" in answers[1]
