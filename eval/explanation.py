@@ -22,10 +22,13 @@ class PropertyExplanation:
     features: int  # how many the norms have
     direct: list[Sighting]  # where the corpus itself affirms or denies the feature of the word
     neighbours: list[Explanation]  # the most similar known concepts that have the feature
+    probability: float | None  # that the norms would list it
+    doubt: str  # why that is only a guess; empty if it is more
 
     def __str__(self) -> str:
         place = f"ranks {self.rank} of {self.features}" if self.rank else "is not inferred"
-        lines = [f"For {self.word}, {self.feature} {place}.", ""]
+        place += "" if self.probability is None else f", with probability {self.probability:.2f}"
+        lines = [f"For {self.word}, {self.feature} {place}. {self.doubt}".strip(), ""]
         lines.append(f"What the corpus says of it:{'' if self.direct else ' nothing'}")
         lines += [f"  {seen.context}\n    {seen}" for seen in self.direct]
         heading = (
@@ -74,6 +77,8 @@ def explain_property(
         len(features),
         explainer.links(index, read_name(spelt, vocabulary).links, top),
         neighbours,
+        inferred.score if inferred else None,
+        ranked.doubt,
     )
 
 

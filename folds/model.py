@@ -143,6 +143,20 @@ class FoldsModel(Model):
             return super().pair_similarities(left, right)
         return self._of_pairs(left, right, self._real_similarity)
 
+    def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
+        if self.scoring.low_rank_score or topn < 1:
+            return super().most_similar(word, topn)
+        # τ can only lower a score, so it is worked out for the words that Ω leaves a chance.
+        index = int(self.vocabulary.indices(word))
+        limits = self.complex_vectors.mean_overlaps(index)
+        order, scores = np.argsort(-limits, kind="stable"), np.full(len(limits), -np.inf)
+        order, done = order[order != index], 0
+        while done < len(order) and np.sum(scores >= limits[order[done]]) < topn:
+            batch = order[done : 2 * done + topn + 2]
+            scores[batch] = self.pair_similarities(np.full(len(batch), index), batch)
+            done += len(batch)
+        return self.best(scores, topn)
+
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
         """Ω: the share of the contexts of `narrow[i]` that `broad[i]` has. Axes: (pair,)."""
         return self._of_pairs(narrow, broad, Shared.overlap)

@@ -1,11 +1,10 @@
 """What a word goes with: its contexts, gathered under the other word that each one names."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from folds import equations
 from folds.contexts import BLANK, DEFINITION, Family, families, unpack
-from funcsem.sparse_rows import unit_sparse_rows
 
 _ATOMS = (Family.ROLE, Family.RELATION, Family.KIND)
 # These kinds of association are narrower cases of others.
@@ -51,13 +50,17 @@ def associations(rows: csr_array, contexts: np.ndarray, size: int) -> dict[str, 
 def views(rows: csr_array, contexts: np.ndarray, size: int) -> dict[str, csr_array]:
     """The words' `logical` contexts, signed by truth, and their `associates` of every way.
 
-    The arguments are those of `associations`. Each way has length 1, so that a long article, or
-    a word's many sentences, does not outweigh the rest.
+    The arguments are those of `associations`. Each way has about length 1, so that a long
+    article, or a word's many sentences, does not outweigh the rest.
     """
     logical = rows.copy()
     is_logical = families(contexts[rows.indices]) < Family.ARTICLE
     logical.data = np.abs(rows.data) * (2 * equations.truth(rows.data) - 1) * is_logical
     logical.eliminate_zeros()
     ways = associations(rows, contexts, size)
-    parts = [unit_sparse_rows(matrix) for way, matrix in ways.items() if way not in _NARROW]
-    return {"logical": logical, "associates": sum(parts[1:], parts[0])}
+    parts = [matrix for way, matrix in ways.items() if way not in _NARROW]
+    squares = np.array([part.power(2).sum(axis=1) for part in parts])
+    # A way with only a context or two would give those as much weight as all of another's.
+    lengths = np.sqrt(squares + squares.sum(axis=0) / 20 + 1e-12)
+    scaled = [diags_array(1 / length) @ part for length, part in zip(lengths, parts, strict=True)]
+    return {"logical": logical, "associates": csr_array(sum(scaled[1:], scaled[0]))}

@@ -1,13 +1,17 @@
 """Complex word vectors, and comparing many pairs of them at once."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from folds import equations
+from folds.spilling import ranges
 from funcsem.storage import Stored
+
+_ENTRIES_AT_ONCE = 250_000
 
 
 def totals_in_group(matrix: csr_array, groups: np.ndarray) -> np.ndarray:
@@ -66,9 +70,10 @@ class ComplexVectors:
 
     @classmethod
     def load(cls, stored: Stored) -> "ComplexVectors":
-        importance, mass = stored.array("importance"), stored.array("mass")
-        parts = tuple(stored.array(name) for name in ("values", "columns", "row_starts"))
-        return cls(csr_array(parts, shape=(len(mass), len(importance))), importance, mass)
+        names = ("values", "columns", "row_starts", "importance", "mass")
+        with ThreadPoolExecutor(2) as threads:  # most of the time goes to two checksums
+            *parts, importance, mass = threads.map(stored.array, names)
+        return cls(csr_array(tuple(parts), shape=(len(mass), len(importance))), importance, mass)
 
     def entries(self, word: int) -> slice:
         """Where a word's contexts lie among the stored entries."""
@@ -102,6 +107,20 @@ class ComplexVectors:
         y = second.multiply(first.astype(bool)).tocoo()
         masses = self.mass[left], self.mass[right]
         return Shared(x.row, x.col, x.data, y.data, self.importance[x.col], *masses, left == right)
+
+    def mean_overlaps(self, word: int) -> np.ndarray:
+        """√(Ω(x, y) · Ω(y, x)) of `word` with every word, in one pass over the stored entries."""
+        values, span = self.values, self.entries(word)
+        own = np.zeros(values.shape[1], np.float32)
+        own[values.indices[span]] = np.abs(values.data[span])
+        common = []
+        for first, last in ranges(np.diff(values.indptr), _ENTRIES_AT_ONCE):
+            starts = values.indptr[first : last + 1]
+            columns, data = (part[starts[0] : starts[-1]] for part in (values.indices, values.data))
+            least = np.minimum(np.abs(data), own.take(columns))
+            block = csr_array((least, columns, starts - starts[0]), (last - first, len(own)))
+            common.append(block @ self.importance)
+        return equations.quotient(np.concatenate(common), np.sqrt(self.mass * self.mass[word]))
 
     def table(
         self, rows: np.ndarray, columns: np.ndarray, measure: Callable[[Shared], np.ndarray]

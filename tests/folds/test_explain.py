@@ -39,10 +39,10 @@ def test_a_sentence_that_does_not_show_the_word_is_not_cited(model_of):
 
 def test_the_command_gives_contexts_with_their_sentences(cli, sample_model):
     found = json.loads(
-        cli("explain", sample_model.stored.path, "penguins", "eagle", "--json").stdout
+        cli("explain", sample_model.stored.path, "penguins", "eagle", "--json", "--top", 12).stdout
     )
-    [flying] = found["opposed"]
-    assert flying["context"] == "fly(#)" and len(found["shared"]) == 3
+    [flying] = [reason for reason in found["opposed"] if reason["context"] == "fly(#)"]
+    assert len(found["shared"]) == 12
     assert "cannot fly" in flying["left"]["sentence"] and flying["left"]["positive"] == 0
 
 
@@ -56,7 +56,7 @@ def test_a_property_is_explained_in_a_few_lines(cli, sample_model, sample_norms)
 def test_a_vector_model_is_explained_by_its_corpus(sample_corpus, tmp_path):
     model = train("ppmi-svd", sample_corpus, tmp_path / "model", workers=1)
     explainer, find = Explainer(model), model.vocabulary.require
-    assert explainer.similarity("penguin", "eagle").opposed[0].context == "fly(#)"
+    assert "fly(#)" in [r.context for r in explainer.similarity("penguin", "eagle", 12).opposed]
     [seen] = explainer.links(find("cow"), [("eat", find("grass"))])
     assert seen.context == "eat(#, grass)" and "grass" in seen.sentence
 

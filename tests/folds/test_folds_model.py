@@ -13,6 +13,7 @@ import funcsem
 from eval import evaluate
 from folds.contexts import pack, unpack
 from funcsem.model import HasAntonymy, HasEntailment, HasLinkEvidence, HasVectors
+from training import train
 
 
 @given(st.tuples(*(st.integers(0, 2**bits - 1) for bits in (22, 7, 2, 2, 30))))
@@ -72,3 +73,11 @@ def test_a_saved_copy_has_everything(sample_model, tmp_path):
     sample_model.save(tmp_path / "copy")
     copy = funcsem.load(tmp_path / "copy")
     assert copy.stored.manifest["files"] == sample_model.stored.manifest["files"]
+
+
+def test_the_papers_neighbours_are_those_of_the_whole_table(sample_corpus, tmp_path):
+    model = train("folds-paper", sample_corpus, tmp_path / "paper", workers=1)
+    for word in model.vocabulary.find_all(["penguin", "apple", "swim"]):
+        scores = model.similarity_matrix([word], np.arange(len(model.vocabulary)))[0]
+        expected = [score for _, score in model.best(scores, 8, without=[word])]
+        assert [score for _, score in model.most_similar(word, 8)] == approx(expected, abs=1e-6)
