@@ -15,6 +15,7 @@ from funcsem.model import Model, Situation
 from funcsem.truth import can_answer, is_true_of
 from funcsem.truth.clauses import fit_in_clause
 from funcsem.truth.counts import BE
+from funcsem.truth.lookup import find_predicate
 from funcsem.truth.properties import PREPOSITIONS
 from funcsem.truth.values import require_truth
 from funcsem.vocabulary import UNKNOWN
@@ -116,7 +117,7 @@ def _predicate(model: Model, asked: Situation, word: str) -> int:
     if not (readings := vocabulary.readings(word)) and " " in word.strip():
         raise _unreadable(word, "a predicate is one word")
     if readings and not asked.links and can_answer(model):
-        return require_truth(model).predicated_reading(readings)
+        return find_predicate(require_truth(model), word, asked.words[0])
     return vocabulary.require(word, _tag(asked))
 
 

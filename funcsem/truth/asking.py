@@ -59,7 +59,7 @@ def _read(
     if isinstance(parsed, FuncsemError):
         raise parsed
     try:
-        claim = look_up(plain_formula(parsed), truth.vocabulary, truth.predicated_reading)
+        claim = look_up(plain_formula(parsed), truth)
         return claim, questions(claim)
     except UnknownWord as error:
         raise UnknownWord(f"In {statement!r}: {error}") from None

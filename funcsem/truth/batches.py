@@ -8,7 +8,8 @@ import numpy as np
 from funcsem.errors import FuncsemError
 from funcsem.graphs.logic.formula import AND, OR, Atom, Connective, Formula, Not, Quantified, Term
 from funcsem.model import Model
-from funcsem.truth.claims import Claim, look_up, predicated
+from funcsem.truth.claims import Claim, look_up
+from funcsem.truth.lookup import predicated
 from funcsem.truth.plain import conjuncts, plain_formula
 from funcsem.truth.properties import Property
 from funcsem.truth.reading import Parsed, parse_formula, refusal
@@ -70,7 +71,7 @@ def _claim(truth: TruthValues, formula: str) -> Claim | None:
     assert isinstance(bound, Quantified)
     try:
         plain = plain_formula(Parsed(bound.body))
-        return look_up(plain, truth.vocabulary, truth.predicated_reading)
+        return look_up(plain, truth)
     except FuncsemError:
         return None
 

@@ -1,7 +1,6 @@
 """A plain formula with each of its words looked up in a model."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from funcsem.errors import FuncsemError, UnknownWord
@@ -17,24 +16,21 @@ from funcsem.graphs.logic.formula import (
     is_equation,
     join,
 )
+from funcsem.truth.lookup import find_name, find_predicate, predicated, singular
 from funcsem.truth.properties import (
     BE,
     COMPOUND,
-    DOES,
     HAVE,
     PREPOSITIONS,
-    SINGULARS,
     UNDERGOES,
     Property,
     verb_with_preposition,
 )
-from funcsem.vocabulary import UNKNOWN, Vocabulary
+from funcsem.truth.values import TruthValues
+from funcsem.vocabulary import UNKNOWN
 
 _TAGGED = re.compile(r"(.+)_([nvap])")
 _COPULAS = ("is", "are", "be")
-
-# Of a word's entries, the likeliest first, the one that is meant where it is said of something.
-Chooser = Callable[[list[int]], int]
 
 
 @dataclass
@@ -46,23 +42,11 @@ class Claim:
     names: dict[Term, int] = field(default_factory=dict)
 
 
-def singular(vocabulary: Vocabulary, index: int) -> int:
-    """The entry under which statements about the word `index` are counted."""
-    other = SINGULARS.get(vocabulary.lemmas[index]) if vocabulary.tags[index] == "n" else None
-    found = vocabulary.find(f"{other}_n") if other else UNKNOWN
-    return index if found == UNKNOWN else found
-
-
-def predicated(vocabulary: Vocabulary, index: int) -> Property:
-    """The property that the word `index` is when it is said of one thing."""
-    return Property(DOES if vocabulary.tags[index] in ("v", "a") else BE, index)
-
-
 class _Lookup:
-    def __init__(self, vocabulary: Vocabulary, choose: Chooser) -> None:
-        self.vocabulary, self.choose = vocabulary, choose
+    def __init__(self, truth: TruthValues) -> None:
+        self.truth, self.vocabulary = truth, truth.vocabulary
         self.claim = Claim(Connective(AND, ()))
-        self.unsorted: set[Term] = set()  # variables of which nothing has yet been said
+        self.kinds: dict[Term, int | None] = {}  # None for a variable that has no noun yet
 
     def resolve(self, formula: Formula) -> Formula:
         match formula:
@@ -72,7 +56,7 @@ class _Lookup:
                 resolved = [self.resolve(part) for part in parts]
                 return join(AND, resolved) if sign == AND else Connective(sign, tuple(resolved))
             case Quantified(quantifier, variable, body):
-                self.unsorted.add(variable)
+                self.kinds[variable] = None
                 return Quantified(quantifier, variable, self.resolve(body))
         if is_equation(formula):
             raise FuncsemError("the model has no truth value for identity. Use a noun")
@@ -91,7 +75,7 @@ class _Lookup:
 
     def _term(self, term: Term) -> Term:
         if not term.is_variable and term != UNEXPRESSED:
-            self.claim.names[term] = self._entry(term.name.strip('"'), "n")
+            self.claim.names[term] = self.kinds[term] = find_name(self.truth, term.name.strip('"'))
         return term
 
     def _meaning(self, name: str, terms: tuple[Term, ...], meaning: Property) -> Atom:
@@ -99,22 +83,22 @@ class _Lookup:
         self.claim.meanings[atom] = meaning
         return atom
 
-    def _untagged(self, word: str, is_first: bool) -> int:
-        """A variable's first predicate is its noun, unless it is far more often something else."""
-        vocabulary = self.vocabulary
-        readings = vocabulary.readings(word) or [vocabulary.require(word)]
-        noun = vocabulary.resolve(word, "n")
-        is_noun = is_first and vocabulary.tags[readings[0]] != "a"
-        return singular(vocabulary, noun if is_noun else self.choose(readings))
-
     def _word(self, word: str, term: Term) -> Atom:
-        vocabulary, is_first = self.vocabulary, term in self.unsorted
-        index = self._entry(word, "") if _TAGGED.fullmatch(word) else self._untagged(word, is_first)
+        """A variable's first predicate is its noun, unless it is more often an adjective."""
+        vocabulary, kind = self.vocabulary, self.kinds.get(term, UNKNOWN)
+        subject = UNKNOWN if kind is None else kind
+        if _TAGGED.fullmatch(word):
+            index = self._entry(word, "")
+        elif kind is None and vocabulary.tags[vocabulary.require(word)] != "a":
+            index = self._entry(word, "n")
+        else:
+            index = find_predicate(self.truth, word, subject)
         meaning, lemma = predicated(vocabulary, index), vocabulary.lemmas[index]
-        if meaning.relation == BE:
-            self.unsorted.discard(term)
-        untagged = {self._untagged(lemma, as_first) for as_first in (True, False)}
-        is_clear = meaning.relation == BE and untagged == {index}
+        if meaning.relation != BE:
+            return self._meaning(vocabulary[index], (term,), meaning)
+        self.kinds[term] = index if kind is None else kind
+        untagged = {find_predicate(self.truth, lemma, of) for of in (UNKNOWN, subject)}
+        is_clear = untagged | {vocabulary.require(lemma)} == {index}
         return self._meaning(lemma if is_clear else vocabulary[index], (term,), meaning)
 
     def _relation(self, name: str, terms: tuple[Term, ...]) -> Formula:
@@ -144,11 +128,8 @@ class _Lookup:
         return self._meaning(lemma, terms, meaning)
 
 
-def look_up(formula: Formula, vocabulary: Vocabulary, choose: Chooser) -> Claim:
-    """The claim that the plain `formula` makes in the words of `vocabulary`.
-
-    `choose` settles the part of speech of a predicate that has no tag.
-    """
-    lookup = _Lookup(vocabulary, choose)
+def look_up(formula: Formula, truth: TruthValues) -> Claim:
+    """The claim that the plain `formula` makes, in the words that `truth` knows."""
+    lookup = _Lookup(truth)
     lookup.claim.formula = lookup.resolve(formula)
     return lookup.claim

@@ -3,7 +3,7 @@
 import numpy as np
 
 from funcsem.model import Situation
-from funcsem.truth.claims import predicated
+from funcsem.truth.lookup import predicated
 from funcsem.truth.properties import BE, DOES, UNDERGOES, verb_with_preposition
 from funcsem.truth.values import TruthValues
 from funcsem.vocabulary import UNKNOWN

@@ -12,6 +12,7 @@ from funcsem.truth.properties import FIXED_RELATIONS
 
 ABSENT = -1
 PARTICULAR_WEIGHT = 0.3  # of a statement about some things, beside one about the whole kind
+_MISPARSED = 0.2  # statements that one word is another, for each count of the two being listed
 _DOUBT = 0.5  # added to an expected count, so that one sighting of a rare property is no proof
 
 # The numbers of the fixed relations.
@@ -113,6 +114,20 @@ class Counts:
     def affirmed(self, entries: np.ndarray) -> np.ndarray:
         """The weight of all the affirmations in `entries`."""
         return self.general[entries] + PARTICULAR_WEIGHT * self.particular[entries].astype("f4")
+
+    def credited(
+        self, subjects: np.ndarray, relations: np.ndarray | int, words: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The general and particular counts of `relations` between `subjects` and `words`.
+
+        Parsers take some lists for appositions, so "dogs, cats" must not make a dog a cat.
+        """
+        entries = self.find(subjects, self.find_properties(relations, words))
+        rows = np.flatnonzero((entries != ABSENT) & (relations == BE))
+        listed = self.affirmed(self.find(subjects[rows], self.find_properties(LISTED, words[rows])))
+        kept = np.ones(len(entries), np.float32)
+        kept[rows] = 1 - _MISPARSED * listed / np.maximum(self.affirmed(entries[rows]), 1e-3)
+        return self.general[entries] * kept.clip(0), self.particular[entries] * kept.clip(0)
 
     def expected(
         self, subjects: np.ndarray, relations: np.ndarray | int, properties: np.ndarray

@@ -18,13 +18,11 @@ SLOTS = {
     "listed": ("and", True),  # "owls and ?"
     "predicate": ("ARG1", False),  # "owls ?"
     "subject": ("ARG1", True),  # "? fly"
-    "action": ("ARG2", False),  # "? mice"
     "part": ("of", False),  # "the ? of an owl"
-    "possession": ("poss", False),  # "an owl's ?"
     "companion": ("with", True),  # "an owl with ?"
-    "place": ("in", True),  # "an owl in ?"
     "topic": ("", False),  # the two are only in one sentence
 }
+_ARRAYS = ("mean", "precision", "slots", "offsets")
 _NAME_WEIGHT = 0.2  # names far outnumber the common nouns, which are what people ask about
 
 
@@ -80,7 +78,7 @@ class Functions:
         entities = view(model, self.views[0])(distinct) @ self.slots[number]
         others, other_places = np.unique(asked, return_inverse=True)
         weights = view(model, self.views[1])(others)
-        return paired_products(entities, places, weights, other_places) - self.offsets[number]
+        return _paired_products(entities, places, weights, other_places) - self.offsets[number]
 
     def of_properties(
         self,
@@ -110,17 +108,14 @@ class Functions:
         entities = vectors(nouns) - self.mean
         leverages = np.einsum("ij,ij->i", entities @ self.precision, entities)[noun_places]
         own = counts.strengths_of(subjects, properties) * learned[subjects]
-        fitted = paired_products(entities, noun_places, weights, places)
+        fitted = _paired_products(entities, noun_places, weights, places)
         squares = np.einsum("ij,ij->i", weights, sums)[places] - 2 * own * fitted
         squares = np.maximum(squares + own**2 * leverages, 0)
         values = fitted - own * leverages
         return values, values / np.sqrt(leverages * (squares + 0.1 * leverages) + 1e-12)
 
 
-_ARRAYS = ("mean", "precision", "slots", "offsets")
-
-
-def paired_products(
+def _paired_products(
     left: np.ndarray, rows: np.ndarray, right: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
     """`left[rows[i]] @ right[columns[i]]`, by one matrix product if many pairs share their rows."""

@@ -119,7 +119,7 @@ class Relatives:
         totals = np.bincount(places, (scores * lent.reshape(-1, 1)).ravel())
         rows, kinds = np.divmod(pairs, counts.words)
         totals[kinds == words[rows]] = 0
-        return Weighted(*best_in_groups(rows, kinds, totals, (len(words), _KINDS)))
+        return _normalised(*best_in_groups(rows, kinds, totals, (len(words), _KINDS)), 0.05)
 
     def _members(self, words: np.ndarray) -> Weighted:
         counts = self._counts

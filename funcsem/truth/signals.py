@@ -6,34 +6,32 @@ import numpy as np
 
 from funcsem.truth.counts import (
     BE,
+    HAVE,
     INCLUDES,
     LINKED,
     LISTED,
     MENTIONS,
     PARTICULAR_WEIGHT,
+    family,
     strength,
 )
-from funcsem.truth.functions import paired_products
 from funcsem.truth.relatives import Weighted
-from funcsem.vocabulary import UNKNOWN
 
 if TYPE_CHECKING:
     from funcsem.truth.values import TruthValues
 
+Signals = dict[str, np.ndarray]
+
 _NEAREST = 10
-_OWN_SHARE = 0.5  # the weight of a subject's own statements, where its neighbours' sum to 1
+_EXCLUSIVE = 5  # the weight from which a rival excludes its word altogether
 
 
 class Triples(NamedTuple):
-    """Simple statements: `subjects`, the numbers of `relations`, and `words`. Axes: (statement,).
-
-    `verbs` has the verb of each relation, or UNKNOWN.
-    """
+    """Statements: `subjects`, the numbers of `relations`, and `words`. Axes: (statement,)."""
 
     subjects: np.ndarray
     relations: np.ndarray
     words: np.ndarray
-    verbs: np.ndarray
 
     def take(self, rows: np.ndarray) -> "Triples":
         """The statements at `rows`."""
@@ -41,7 +39,7 @@ class Triples(NamedTuple):
 
 
 class Holdout(NamedTuple):
-    """Each statement about a subject itself is `kept` with its chance, drawn by `random`."""
+    """Each sentence about a subject itself is `kept` with its chance, drawn by `random`."""
 
     kept: np.ndarray
     random: np.random.Generator
@@ -52,29 +50,34 @@ class Holdout(NamedTuple):
         return counts * self.random.binomial(whole, self.kept) / np.maximum(whole, 1)
 
 
-def _damped(values: np.ndarray, floor: float = 0.02) -> np.ndarray:
-    return np.log1p(values / floor)
+class _Said(NamedTuple):
+    strength: np.ndarray
+    general: np.ndarray
+    expected: np.ndarray
+
+
+def _damped(values: np.ndarray) -> np.ndarray:
+    """Nearly the logarithm, but 0 at 0."""
+    return np.log1p(50 * values)
 
 
 class _Evidence:
     def __init__(self, truth: "TruthValues", triples: Triples, holdout: Holdout | None) -> None:
         self.truth, self.counts, self.holdout = truth, truth.counts, holdout
-        self.subjects, self.relations, self.words, self.verbs = triples
+        self.kept = holdout.kept if holdout else 1
+        self.subjects, self.relations, self.words = triples
         self.properties = self.counts.find_properties(self.relations, self.words)
         self.neighbours = truth.relatives.neighbours(self.subjects)
 
-    def _own(
-        self, subjects: np.ndarray, relations: np.ndarray | int, words: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The strength of a statement itself, its general count, and the count expected."""
+    def _said(self, subjects: np.ndarray, relations: np.ndarray | int, words: np.ndarray) -> _Said:
         counts, properties = self.counts, self.counts.find_properties(relations, words)
-        entries = counts.find(subjects, properties)
-        general, particular = (c[entries].astype("f4") for c in (counts.general, counts.particular))
-        expected = counts.expected(subjects, relations, properties)
+        general, particular = counts.credited(subjects, relations, words)
         if self.holdout:
             general, particular = self.holdout.thin(general), self.holdout.thin(particular)
-            expected = expected * self.holdout.kept
-        return strength(general + PARTICULAR_WEIGHT * particular, expected), general, expected
+        expected = counts.expected(subjects, relations, properties) * self.kept
+        return _Said(
+            strength(general + PARTICULAR_WEIGHT * particular, expected), general, expected
+        )
 
     def _lent(self, lenders: Weighted, properties: np.ndarray) -> np.ndarray:
         """The mean strength of each property among the lenders."""
@@ -85,116 +88,97 @@ class _Evidence:
         properties = self.counts.find_properties(relations, words)
         return self._lent(self.neighbours.first(_NEAREST), properties)
 
-    def _slot(self, slot: str, given: np.ndarray, asked: np.ndarray) -> np.ndarray:
-        return self.truth.functions.in_slot(self.truth.model, slot, given, asked)
+    def _slot(self, slot: str) -> np.ndarray:
+        return self.truth.functions.in_slot(self.truth.model, slot, self.subjects, self.words)
 
-    def of_any(self) -> dict[str, np.ndarray]:
+    def _converse_slot(self, slot: str) -> np.ndarray:
+        return self.truth.functions.in_slot(self.truth.model, slot, self.words, self.subjects)
+
+    def of_any(self) -> Signals:
         truth, counts, subjects, words = self.truth, self.counts, self.subjects, self.words
-        said, general, expected = self._own(subjects, self.relations, words)
+        said = self._said(subjects, self.relations, words)
         value, cosine = truth.functions.of_properties(
             truth.model, counts, truth.learned, subjects, self.properties
         )
-        kinds, weights = truth.relatives.kinds(subjects)
-        weights = weights * (kinds != words[:, None])
-        weights /= weights.sum(axis=1, keepdims=True) + 0.05
-        neighbours = self._lent(self.neighbours, self.properties)
+        subject_totals = counts.subject_totals[family(self.relations), subjects] * self.kept
         return {
-            "said": said,
-            "said-generally": np.log1p(general),
-            "expected": np.log1p(expected),
-            "article": self._own(subjects, MENTIONS, words)[0],
+            "said": said.strength,
+            "said-generally": np.log1p(said.general),
+            "expected": np.log1p(said.expected),
+            "article": self._said(subjects, MENTIONS, words).strength,
             "function": np.arcsinh(30 * value),
             "function-cosine": cosine,
-            "neighbours": _damped(neighbours),
-            "neighbours-strongly": neighbours,
-            "neighbours-articles": _damped(self._near(MENTIONS, words)),
-            "kinds": _damped(self._lent(Weighted(kinds, weights), self.properties)),
+            "slot-topic": self._slot("topic") + self._converse_slot("topic"),
+            "neighbours": _damped(self._lent(self.neighbours, self.properties)),
+            "kinds": _damped(self._lent(truth.relatives.kinds(subjects), self.properties)),
             "members": _damped(self._lent(truth.relatives.members(subjects), self.properties)),
+            "subject-frequency": np.log1p(subject_totals),
             "property-frequency": np.log1p(counts.property_totals[self.properties]),
-            "word-frequency": np.log1p(truth.vocabulary.counts[words] / truth.corpus_scale),
-            "slot-topic": self._slot("topic", subjects, words)
-            + self._slot("topic", words, subjects),
-            **self._exclusion(said),
+            "word-frequency": np.log1p(truth.vocabulary.counts[words]),
+            **self._exclusion(said.strength),
         }
 
-    def _exclusion(self, said: np.ndarray) -> dict[str, np.ndarray]:
+    def _exclusion(self, said: np.ndarray) -> Signals:
         """By how much a rival of the word, such as "mammal" for "fish", is better supported."""
         rivals, listed = self.truth.relatives.rivals(self.words)
-        support = _OWN_SHARE * said + self._near(self.relations, self.words)
-        best = np.zeros(len(said))
+        support = said + self._near(self.relations, self.words)
+        gaps, ratios = np.zeros((2, len(said)))
         for rival, weight in zip(rivals.T, listed.T, strict=True):
-            own = self._own(self.subjects, self.relations, rival)[0]
-            rivalling = _OWN_SHARE * own + self._near(self.relations, rival)
-            best = np.maximum(best, rivalling * (weight > 0) * (rival != self.subjects))
+            own = self._said(self.subjects, self.relations, rival).strength
+            rivalling = own + self._near(self.relations, rival)
+            exclusion = np.minimum(weight / _EXCLUSIVE, 1) ** 2 * (rival != self.subjects)
+            gaps = np.maximum(gaps, exclusion * (rivalling - support))
+            ratios = np.maximum(ratios, exclusion * np.log((rivalling + 0.1) / (support + 0.1)))
+        return {"rival-gap": gaps, "rival-ratio": ratios}
+
+    def _of_two_nouns(self) -> Signals:
         return {
-            "rival": np.maximum(best - support, 0),
-            "rival-ratio": np.maximum(_damped(best, 0.1) - _damped(support, 0.1), 0),
+            "converse": self._said(self.words, self.relations, self.subjects).strength,
+            "listed": self._said(self.subjects, LISTED, self.words).strength,
+            "slot-listed": self._slot("listed"),
         }
 
-    def _cosines(self) -> np.ndarray:
-        ends = (np.unique(end, return_inverse=True) for end in (self.subjects, self.words))
-        (subjects, rows), (words, columns) = ends
-        vectors = self.truth.model.vectors  # type: ignore[attr-defined]
-        return paired_products(vectors(subjects), rows, vectors(words), columns)
+    def of_nouns(self) -> Signals:
+        def breadth(words: np.ndarray) -> np.ndarray:
+            totals = self.counts.subject_totals
+            return np.log((totals[INCLUDES, words] + 1) / (totals[BE, words] + 1))
 
-    def of_nouns(self) -> dict[str, np.ndarray]:
-        subjects, words, totals = self.subjects, self.words, self.counts.subject_totals
-        breadth = np.log((totals[INCLUDES] + 1) / (totals[BE] + 1))
-        return {
-            "converse": self._own(words, BE, subjects)[0],
-            "listed": self._own(subjects, LISTED, words)[0],
-            "neighbours-listed": _damped(self._near(LISTED, words)),
-            "breadth": breadth[words],
-            "subject-breadth": breadth[subjects],
-            "class-share": np.log(
-                (totals[INCLUDES, words] + 0.5) / (self.truth.vocabulary.counts[words] + 20)
-            ),
-            "cosine": self._cosines(),
-            "slot-example": self._slot("example", subjects, words),
-            "slot-kind": self._slot("kind", subjects, words),
-            "slot-listed": self._slot("listed", subjects, words),
-            "slot-converse": self._slot("example", words, subjects),
-            "slot-part": self._slot("part", subjects, words),
+        functions, model = self.truth.functions, self.truth.model
+        kinds, weights = self.truth.relatives.kinds(self.subjects).first(3)
+        of_kinds = [functions.in_slot(model, "example", kind, self.words) for kind in kinds.T]
+        return self._of_two_nouns() | {
+            "slot-example-of-kinds": np.einsum("ji,ij->i", of_kinds, weights),
+            "neighbours-listed": _damped(self._near(LISTED, self.words)),
+            "breadth": breadth(self.words),
+            "subject-breadth": breadth(self.subjects),
+            "slot-example": self._slot("example"),
+            "slot-converse": self._converse_slot("example"),
+            "slot-kind": self._slot("kind"),
         }
 
-    def of_predicates(self) -> dict[str, np.ndarray]:
+    def of_predicates(self) -> Signals:
+        return {
+            "slot-predicate": self._slot("predicate"),
+            "slot-subject": self._converse_slot("subject"),
+        }
+
+    def of_relations(self) -> Signals:
         subjects, words = self.subjects, self.words
-        return {
-            "slot-predicate": self._slot("predicate", subjects, words),
-            "slot-subject": self._slot("subject", words, subjects),
-        }
-
-    def of_relations(self) -> dict[str, np.ndarray]:
-        subjects, relations, words = self.subjects, self.relations, self.words
         similar = self.truth.relatives.neighbours(words).first(_NEAREST)
-        converse = self.counts.find_properties(relations, subjects)
-        has_verb, verbs = self.verbs != UNKNOWN, self.verbs.clip(0)
-
-        def roles(agent: np.ndarray, patient: np.ndarray) -> np.ndarray:
-            fit = self._slot("predicate", agent, verbs) + self._slot("action", patient, verbs)
-            return has_verb * fit
-
-        return {
-            "converse": self._own(words, relations, subjects)[0],
+        converse = self.counts.find_properties(self.relations, subjects)
+        return self._of_two_nouns() | {
             "neighbours-converse": _damped(self._lent(similar, converse)),
-            "linked": self._own(subjects, LINKED, words)[0],
+            "linked": self._said(subjects, LINKED, words).strength,
+            "linked-conversely": self._said(words, LINKED, subjects).strength,
             "neighbours-linked": _damped(self._near(LINKED, words)),
-            "linked-conversely": self._own(words, LINKED, subjects)[0],
-            "listed": self._own(subjects, LISTED, words)[0],
-            "cosine": self._cosines(),
-            "slot-roles": roles(subjects, words),
-            "slot-converse": roles(words, subjects),
-            "slot-listed": self._slot("listed", subjects, words),
-            "slot-part": self._slot("part", subjects, words),
-            "slot-possession": self._slot("possession", subjects, words),
-            "slot-companion": self._slot("companion", subjects, words),
-            "slot-place": self._slot("place", subjects, words),
+            "slot-part": (self.relations == HAVE) * (self._slot("part") - 1),
+            "slot-companion": self._slot("companion"),
         }
 
 
 def signals(
     truth: "TruthValues", sort: str, triples: Triples, holdout: Holdout | None = None
-) -> dict[str, np.ndarray]:
+) -> Signals:
     """The signals that `truth` has for `triples` of one `sort`, by name. Axes: (statement,).
 
     A `holdout` hides some of what the corpus says of each subject itself.

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.storage import Draft, Stored
 from funcsem.truth import shares
-from funcsem.truth.counts import BE, DOES, UNDERGOES, Counts, best_in_groups
+from funcsem.truth.counts import BE, DOES, PARTICULAR_WEIGHT, UNDERGOES, Counts, best_in_groups
 from funcsem.truth.functions import Functions, subject_weights, view
 from funcsem.truth.reasons import Sources
 from funcsem.truth.relatives import Relatives
@@ -24,24 +24,13 @@ INTERCEPT = "intercept"
 _WEIGHTS_FILE = "truth.json"
 _AT_ONCE = 40_000
 _EXCEPTIONS = 24
-_NOUN_PREFERENCE = 6
 
 
-class Constants(NamedTuple):
-    """From a statement's fitted logit z to its shares. They were chosen on development sets."""
-
-    offset: float  # P(most) = σ(z + offset)
-    some: float  # the log odds of "some" if not most, where P(most) = .5 and the corpus is silent
-    all_if_most: float
-
-
-CONSTANTS = {
-    "noun": Constants(0.0, -2.5, 0.98),
-    "adjective": Constants(0.0, 0.0, 0.9),
-    "verb": Constants(0.0, -1.0, 0.95),
-    "relation": Constants(0.0, -1.0, 0.95),
-}
-_SOME_PER_LOGIT, _SOME_PER_MENTION = 0.5, 2.0
+# From the odds of "most" to the other shares. These were chosen on the development statements.
+_ALL_IF_MOST = {"noun": 0.98, "adjective": 0.9, "verb": 0.95, "relation": 0.95}
+# The log odds of "some" if not most, where "most" has even odds and the corpus is silent.
+_SOME = {"noun": -2.5, "adjective": -0.5, "verb": -1.5, "relation": -1.5}
+_SOME_PER_LOGIT, _SOME_PER_MENTION, _SOME_FROM_MEMBERS = 0.5, 2.0, 0.7
 _ALL_PER_EXCEPTION = 0.6
 
 
@@ -68,7 +57,6 @@ class TruthValues:
         self.counts, self.functions, self.weights = counts, functions, weights
         self.relatives = Relatives(model.vocabulary, view(model, ""), counts)
         self._read_sources = read_sources
-        self.corpus_scale = max(1.0, float(self.vocabulary.counts.sum()) / 1e7)
 
     @cached_property
     def sources(self) -> Sources:
@@ -95,27 +83,6 @@ class TruthValues:
         parts = Counts.restore(stored), Functions.restore(stored)
         return cls(model, *parts, weights, lambda: Sources.restore(stored))
 
-    def predicated_reading(self, readings: list[int]) -> int:
-        """Of a word's `readings`, the likeliest first, the one meant where it is said of a thing.
-
-        "Bark" is most often a noun, but things are more often said to bark than to be bark.
-        """
-        words, tags = np.array(readings), self.relatives.tags[readings]
-        properties = self.counts.find_properties(np.where(tags == "n", BE, DOES), words)
-        return int(
-            words[
-                np.argmax(
-                    self.counts.property_totals[properties]
-                    * np.where(tags == "n", _NOUN_PREFERENCE, 1)
-                )
-            ]
-        )
-
-    def verbs(self, relations: Sequence[str]) -> np.ndarray:
-        """The verb of each of `relations`, or UNKNOWN. Axes: (relation,)."""
-        found = {r: self.vocabulary.find(f"{r.partition('+')[0]}_v") for r in set(relations)}
-        return np.array([found[relation] for relation in relations], np.int64)
-
     def sorts(self, relations: np.ndarray, words: np.ndarray) -> np.ndarray:
         """The place in SORTS of each of the numbered `relations` with each of `words`."""
         is_unary = np.isin(relations, [DOES, UNDERGOES])
@@ -137,20 +104,20 @@ class TruthValues:
         return found
 
     def _shares(self, sort: str, triples: Triples) -> np.ndarray:
-        weights, constants, counts = self.weights[sort], CONSTANTS[sort], self.counts
+        weights, counts = self.weights[sort], self.counts
         found = signals(self, sort, triples)
         logits = sum(weights[name] * found[name] for name in weights if name != INTERCEPT)
-        logits += weights[INTERCEPT] + constants.offset
+        logits += weights[INTERCEPT]
         properties = counts.find_properties(triples.relations, triples.words)
-        entries = counts.find(triples.subjects, properties)
-        affirmed, denied = counts.affirmed(entries), counts.denied[entries]
+        general, particular = counts.credited(*triples)
+        affirmed = general + PARTICULAR_WEIGHT * particular
+        denied = counts.denied[counts.find(triples.subjects, properties)]
         # Where a thing is also denied, its first few affirmations are likely to be misreadings.
         mentions = np.log1p(affirmed / (1 + 3 * np.minimum(denied, 2)))
-        some = (
-            constants.some + _SOME_PER_LOGIT * np.minimum(logits, 0) + _SOME_PER_MENTION * mentions
-        )
+        some = _SOME[sort] + _SOME_PER_LOGIT * np.minimum(logits, 0) + _SOME_PER_MENTION * mentions
+        some += _SOME_FROM_MEMBERS * found["members"] * (sort != "noun")
         exceptions = self._exceptions(triples.subjects, properties) * (sort != "noun")
-        every = constants.all_if_most * _ALL_PER_EXCEPTION**exceptions
+        every = _ALL_IF_MOST[sort] * _ALL_PER_EXCEPTION**exceptions
         prior = shares.prior(sigmoid(logits), every, sigmoid(some))
         prior[denied > 0] = shares.posterior(*(a[denied > 0] for a in (prior, affirmed, denied)))
         prior[(triples.relations == BE) & (triples.subjects == triples.words)] = SHARES == 1
@@ -160,7 +127,7 @@ class TruthValues:
         self, subjects: np.ndarray, relations: Sequence[str], words: np.ndarray, summary: np.ndarray
     ) -> np.ndarray:
         """Each statement's distribution times `summary`, so that a large table stays small."""
-        triples = Triples(subjects, self.counts.numbers(relations), words, self.verbs(relations))
+        triples = Triples(subjects, self.counts.numbers(relations), words)
         sorts = self.sorts(triples.relations, triples.words)
         order = np.lexsort((triples.words, triples.relations))
         found = np.zeros((len(order), *summary.shape[1:]))

@@ -63,5 +63,5 @@ def fit(corpus: Corpus, settings: HearstSettings, job: Job) -> HearstModel:
     return HearstModel(vocabulary, Space.build(left * values, vocabulary.counts, settings), tables)
 
 
-HEARST = Preset(fit, HearstSettings(smoothed=False))
+HEARST = Preset(fit, HearstSettings(weighting="counts", smoothed=False))
 HEARST_SVD = Preset(fit, HearstSettings())

@@ -12,8 +12,8 @@ from funcsem.model import Model
 from funcsem.parallel import map_tasks
 from funcsem.progress import progress
 from funcsem.truth import counts, properties
-from funcsem.truth.claims import singular
 from funcsem.truth.counts import Counts
+from funcsem.truth.lookup import singular
 from funcsem.truth.reasons import Sources
 from funcsem.truth.values import can_answer, require_truth
 from funcsem.vocabulary import Vocabulary

@@ -1,14 +1,14 @@
 """True and false statements, with no labels but the corpus's own.
 
-What the corpus says often and generally is taken as true, with what follows from it. Near misses
-of those, and what it denies, are taken as false.
+What the corpus says often and generally is taken as true. Near misses of those, and what it
+denies, are taken as false.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from funcsem.truth.counts import BE, DOES, HAVE, INCLUDES, LINKED, LISTED
+from funcsem.truth.counts import DOES, HAVE, LINKED, LISTED
 from funcsem.truth.relatives import Weighted
 from funcsem.truth.signals import Triples
 from funcsem.truth.values import SORTS, TruthValues
@@ -39,10 +39,6 @@ class Examples:
         self.relations, self.words = np.divmod(codes, counts.words)
         self.subjects = counts.subjects(self.entries)
 
-    def _triples(self, subjects: np.ndarray, relations: np.ndarray, words: np.ndarray) -> Triples:
-        verbs = self.truth.verbs([self.counts.relations[number] for number in relations.tolist()])
-        return Triples(subjects, relations, words, verbs)
-
     def _stated(self, sort: str) -> tuple[Triples, Triples]:
         """Those that the corpus surely affirms, and those that it only denies."""
         counts, entries, is_name = self.counts, self.entries, self.counts.is_name
@@ -68,7 +64,7 @@ class Examples:
         rows = rows[_at_most(names, np.where(names, _NAME_SHARE, 1) * self.count)][: self.count]
         denied = np.flatnonzero(is_usable & (counts.general[entries] == 0))
         denied = denied[: int(_DENIED_SHARE * len(rows))]
-        true, false = (self._triples(subjects[r], relations[r], words[r]) for r in (rows, denied))
+        true, false = (Triples(subjects[r], relations[r], words[r]) for r in (rows, denied))
         return true, false
 
     def _pick(self, choices: tuple[np.ndarray, np.ndarray], otherwise: np.ndarray) -> np.ndarray:
@@ -77,26 +73,18 @@ class Examples:
         places = np.arange(len(words)), noisy.argmax(axis=1)
         return np.where(weights[places] > 0, words[places], otherwise)
 
-    def _related(self, relation: int, words: np.ndarray, least: float = 0) -> Weighted:
+    def _related(self, relation: int, words: np.ndarray) -> Weighted:
         counts = self.counts
 
         def score(entries: np.ndarray, _: np.ndarray) -> np.ndarray:
             is_noun = self.truth.learned[counts.subjects(entries)] == 1
-            is_sure = np.minimum(counts.strengths[entries], counts.general[entries]) >= least
-            return counts.strengths[entries] * is_noun * is_sure
+            return counts.strengths[entries] * is_noun
 
         return Weighted(*counts.best_subjects(relation, words, 10, score))
 
-    def _entailed(self, sort: str, true: Triples) -> Iterator[Triples]:
-        """Where nothing follows, the subject becomes the word, and the statement is left out."""
-        yield true._replace(subjects=self._pick(self._related(BE, true.subjects, 1.5), true.words))
-        if sort == "noun":
-            wider = self._related(INCLUDES, true.words, 1.2)
-            yield true._replace(words=self._pick(wider, true.subjects))
-
     def _near_misses(self, sort: str, true: Triples) -> Iterator[Triples]:
         random, relatives = self.random, self.truth.relatives
-        subjects, relations, words, _ = true
+        subjects, relations, words = true
         yield true._replace(subjects=random.permutation(subjects))
         yield true._replace(words=self._pick(relatives.rivals(words), subjects))
         tag = {"adjective": "a", "verb": "v"}.get(sort, "n")
@@ -123,16 +111,11 @@ class Examples:
             shuffled[next(orders)] = words[next(orders)]
             yield true._replace(words=shuffled)
 
-    def draw(self, sort: str) -> tuple[Triples, np.ndarray, np.ndarray]:
-        """Statements of one `sort`, whether each is true, and its group. Axes: (statement,)."""
+    def draw(self, sort: str) -> tuple[Triples, np.ndarray]:
+        """Statements of one `sort`, and whether each is true. Axes: (statement,)."""
         true, denied = self._stated(sort)
-        groups = [true, *self._entailed(sort, true)]
-        true_groups = len(groups)
-        groups += [denied, *self._near_misses(sort, true)]
+        groups = [true, denied, *self._near_misses(sort, true)]
         triples = Triples(*map(np.concatenate, zip(*groups, strict=True)))
-        group = np.repeat(np.arange(len(groups)), [len(members.words) for members in groups])
-        properties = self.counts.find_properties(triples.relations, triples.words)
-        is_said = self.counts.strengths_of(triples.subjects, properties) > 1
-        kept = (triples.subjects != triples.words) & ((group < true_groups) | ~is_said)
-        rows = np.flatnonzero(kept)[np.lexsort((triples.words[kept], triples.relations[kept]))]
-        return triples.take(rows), group[rows] < true_groups, group[rows]
+        rows = np.flatnonzero(triples.subjects != triples.words)
+        rows = rows[np.lexsort((triples.words[rows], triples.relations[rows]))]
+        return triples.take(rows), rows < len(true.words)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from funcsem.graphs.corpus import Corpus
+from funcsem.graphs.logic.lexicon import words
 from funcsem.model import Model
 from funcsem.progress import progress
 from funcsem.truth.functions import view
@@ -20,30 +21,39 @@ from training.truth.functions import fit_functions
 
 # A corpus with few statements stays near these weights, which trust what it says outright.
 _START = {
-    INTERCEPT: -2.8,
-    "said": 3.0,
-    "said-generally": 2.5,
+    INTERCEPT: -3.2,
+    "said": 3.5,
+    "said-generally": 3.0,
     "function": 0.2,
     "neighbours": 0.1,
     "kinds": 0.8,
     "members": 0.2,
-    "rival": -1.0,
+    "rival-gap": -1.0,
 }
-_FALLING = ("expected", "rival", "rival-ratio", "converse", "neighbours-converse", "slot-converse")
-_FREE = (
-    "property-frequency",
-    "word-frequency",
-    "cosine",
-    "subject-breadth",
-    "listed",
-    "neighbours-listed",
-    "slot-listed",
-    "linked-conversely",
-    "slot-part",
-    "slot-topic",
-    INTERCEPT,
+# A signal is evidence for a statement, unless it is listed as against, or as either.
+_AGAINST = words(
+    """expected subject-frequency rival-gap rival-ratio converse neighbours-converse slot-converse
+    linked-conversely"""
 )
+_EITHER = words(
+    f"""{INTERCEPT} property-frequency word-frequency subject-breadth listed neighbours-listed
+    slot-listed slot-topic"""
+)
+# Text seldom says the obvious, so held-out statements understate the semantic functions and the
+# rivals. These additions, and the factor that softens every logit, were chosen on development sets.
+_CORRECTIONS = {
+    "noun": {
+        "slot-example": 1.0,
+        "slot-example-of-kinds": 0.4,
+        "rival-ratio": -3.0,
+        "property-frequency": -0.3,
+        INTERCEPT: 0.5,
+    },
+    "relation": {"slot-part": 0.7},
+}
+_SOFTENING = 0.7
 _FIRMNESS = 20.0  # the precision of the prior on a weight
+_HALF_TRUSTED = 100  # true statements
 _WHOLLY_HIDDEN = 0.4
 
 
@@ -65,7 +75,7 @@ def fit_weights(
         return value, (shares * (sigmoid(logits) - is_true)) @ inputs + firmness * moved
 
     bounds = [
-        (None, None) if n in _FREE else (None, 0) if n in _FALLING else (0, None) for n in names
+        (None, None) if n in _EITHER else (None, 0) if n in _AGAINST else (0, None) for n in names
     ]
     fitted = minimize(loss, start * scales, jac=True, method="L-BFGS-B", bounds=bounds).x
     return dict(zip(names, (fitted / scales).tolist(), strict=True))
@@ -73,11 +83,16 @@ def fit_weights(
 
 def _calibrate(truth: TruthValues, examples: Examples, sort: str) -> dict[str, float]:
     """What the corpus says of an example's own subject is hidden, wholly or in part."""
-    triples, is_true, _ = examples.draw(sort)
+    triples, is_true = examples.draw(sort)
     chances = examples.random.random((2, len(is_true)))
     holdout = Holdout((chances[0] > _WHOLLY_HIDDEN) * chances[1] ** 2, examples.random)
     shares = np.where(is_true, 1, is_true.sum() / max((~is_true).sum(), 1))
-    return fit_weights(signals(truth, sort, triples, holdout), is_true, shares)
+    weights = fit_weights(signals(truth, sort, triples, holdout), is_true, shares)
+    # A small corpus gets less of them, as it has less to train the functions on.
+    trust = float(is_true.sum() / (is_true.sum() + _HALF_TRUSTED))
+    for name, correction in _CORRECTIONS.get(sort, {}).items():
+        weights[name] += trust * correction
+    return {name: _SOFTENING * weight for name, weight in weights.items()}
 
 
 def fit_truth(

@@ -15,9 +15,8 @@ _COUNTED = {
     "example": table.BE,
     "listed": table.LISTED,
     "predicate": table.DOES,
-    "action": table.UNDERGOES,
     "part": table.HAVE,
-    "place": table.LINKED,
+    "companion": table.LINKED,
     "topic": table.MENTIONS,
 }
 
