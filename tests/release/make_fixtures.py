@@ -18,15 +18,18 @@ import funcsem
 from eval import evaluate
 from eval.experiments import sample
 from folds.explain import Explainer
-from funcsem.storage import FORMAT, Draft
+from funcsem.storage import CACHE, FORMAT, Draft
+from funcsem.truth import ask, can_answer
 from training import Job, train
 from training.preset import find_preset
 
 FORMATS = Path(__file__).with_name("formats")
 WORDS = ["dog", "cat", "horse", "cow"]
+STATEMENTS = ["most x.(dog(x) -> animal(x))", "exists x.(cow(x) & -cat(x))"]
 SETTINGS = {
     "folds": {"dimensions": 8},
-    "fds": {"dimensions": 16, "cardinality": 4, "labels": 4, "min_count": 2, "epochs": 2},
+    "fds": {"dimensions": 16, "cardinality": 8, "labels": 4, "min_count": 2, "epochs": 4},
+    "hearst": {},
     "ppmi-svd": {"dimensions": 8, "min_count": 2},
 }
 
@@ -51,6 +54,8 @@ def model_answers(model):
     for ability in ("entailment", "antonymy"):
         if hasattr(model, ability):
             answers[ability] = getattr(model, ability)(words, words[::-1])
+    if can_answer(model):
+        answers["ask"] = [answer.probability for answer in ask(model, STATEMENTS)]
     if hasattr(model, "link_evidence"):
         links = [("ARG1-of", model.vocabulary.find("eat_v"))]
         answers["link_evidence"] = model.link_evidence(words, links)
@@ -69,12 +74,20 @@ def fit_fds(folder, draft, **changes):
     return preset.fit(funcsem.Corpus(folder / "corpus"), settings, Job(Draft(draft)))
 
 
+def parameter_sums(model):
+    """In the order of format 1's parameters, and then the rest."""
+    rest = dict(model.parameters)
+    first = [rest.pop("weights"), rest.pop("bias"), *rest.pop("links"), rest.pop("unit_bias")]
+    return [
+        float(np.sum(part, dtype=float)) for part in (*first, rest.pop("hidden"), *rest.values())
+    ]
+
+
 def checkpoint_weights(folder, scratch):
     """A run that resumes and learns nothing more ends with its checkpoint's arrays: their sums."""
     draft = shutil.copytree(folder / "checkpoint", scratch / "draft")
-    model = fit_fds(folder, draft, learning_rate=0, link_learning_rate=0)
-    table, shared = model.parameters
-    return [float(np.sum(part, dtype=float)) for part in (*table, *shared.links, *shared[1:])]
+    frozen = {"learning_rate": 0, "link_learning_rate": 0, "coupling_limit": 0, "truth": False}
+    return parameter_sums(fit_fds(folder, draft, **frozen))
 
 
 def make(folder, scratch):
@@ -86,9 +99,6 @@ def make(folder, scratch):
     }
     (folder / "checkpoint").mkdir()
     fit_fds(folder, folder / "checkpoint", checkpoint_steps=2)
-    for path in (folder / "checkpoint/scratch").iterdir():
-        if path.is_file():  # the encoded corpus, which every run makes again
-            path.unlink()
     results = evaluate(models["folds"], "sample-pairs")
     (folder / "results.json").write_text(results.to_json(), encoding="utf-8")
     texts, explained = corpus.shards[0].table("sentences")["text"], explanation(folder)
@@ -98,6 +108,7 @@ def make(folder, scratch):
         "checkpoint": checkpoint_weights(folder, scratch),
         "score": results.value("folds", "sample-pairs"),
     }
+    shutil.rmtree(folder / "corpus" / CACHE)
     (folder / "expected.json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
 
 

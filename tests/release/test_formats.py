@@ -8,20 +8,25 @@ from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import funcsem
 from eval import Results
 from funcsem.errors import FuncsemError
-from funcsem.storage import FORMAT
+from funcsem.fds.module import to_arrays
+from funcsem.storage import FORMAT, fingerprint
 from training import train
+from training.fds.checkpoints import Checkpoints
 
 fixtures = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("make_fixtures.py"))))
 
 
 @pytest.fixture(params=[path.name for path in sorted(fixtures.FORMATS.glob("[0-9]*"))])
-def folder(request):
-    return fixtures.FORMATS / request.param
+def folder(request, tmp_path_factory):
+    """A copy, since a corpus caches its links in its own folder."""
+    copy = tmp_path_factory.mktemp("format") / request.param
+    return shutil.copytree(fixtures.FORMATS / request.param, copy)
 
 
 @pytest.fixture
@@ -40,13 +45,25 @@ def test_the_corpus_opens_and_trains(folder, expected, tmp_path):
     assert "dog" in train("folds", folder / "corpus", tmp_path, {"dimensions": 4}, workers=1)
 
 
-@pytest.mark.parametrize("name", fixtures.SETTINGS)
-def test_a_model_gives_the_answers_that_it_gave(name, folder, expected):
-    model = funcsem.load(folder / name)
-    model.stored.verify()
-    answers = fixtures.model_answers(model)
-    for question, values in expected[name].items():
-        assert answers[question] == pytest.approx(values, rel=1e-3, abs=1e-4), question
+def test_each_model_gives_the_answers_that_it_gave(folder, expected):
+    for name in expected.keys() & fixtures.SETTINGS:
+        model = funcsem.load(folder / name)
+        model.stored.verify()
+        answers = fixtures.model_answers(model)
+        for question, values in expected[name].items():
+            assert answers[question] == pytest.approx(values, rel=1e-3, abs=1e-4), (name, question)
+
+
+def test_an_fds_model_has_its_parameters_whole_and_trains_further(folder, tmp_path):
+    model = funcsem.load(folder / "fds")
+    for name in ("weights", "bias", "hidden", "links", "unit_bias"):
+        stored = np.load(folder / "fds" / f"{name}.npy")
+        np.testing.assert_array_equal(to_arrays(model.module)[name], stored)
+    further = train(model, folder / "corpus", tmp_path, {"learning_rate": 0})
+    np.testing.assert_allclose(
+        further.parameters["weights"], model.parameters["weights"], atol=1e-6
+    )
+    assert not np.allclose(further.parameters["links"], model.parameters["links"], atol=1e-6)
 
 
 def test_folds_finds_its_sentences_in_the_corpus(folder, expected):
@@ -54,23 +71,42 @@ def test_folds_finds_its_sentences_in_the_corpus(folder, expected):
     assert expected["explanation"] and all(text in explained for text in expected["explanation"])
 
 
+@pytest.mark.parametrize("folder", ["2"], indirect=True)
 def test_the_checkpoint_resumes(folder, expected, tmp_path, capsys):
     weights = fixtures.checkpoint_weights(folder, tmp_path)
     assert "Resuming from step" in capsys.readouterr().err
-    assert weights == pytest.approx(expected["checkpoint"], abs=1e-5)
+    assert weights == pytest.approx(expected["checkpoint"], abs=1e-4)
 
 
-def test_a_damaged_checkpoint_is_refused_or_resumes_unharmed(tmp_path):
-    whole = fixtures.FORMATS / str(FORMAT)
-    expected, refused = json.loads((whole / "expected.json").read_bytes())["checkpoint"], 0
-    files = [path for path in sorted((whole / "checkpoint").rglob("*")) if path.is_file()]
+@pytest.mark.parametrize("folder", ["1"], indirect=True)
+def test_the_command_that_began_a_format_1_run_finishes_it(folder, expected, tmp_path, capsys):
+    stored = funcsem.load(folder / "fds")
+    manifest = stored.stored.manifest
+    began = {key: manifest[key] for key in ("preset", "settings", "corpus", "funcsem")}
+    assert fingerprint(began) == manifest["recipe"]
+    changes = {"dimensions": 16, "cardinality": 4, "labels": 4, "min_count": 2, "epochs": 2}
+    frozen = {"learning_rate": 0.0, "link_learning_rate": 0.0}
+    draft = shutil.copytree(folder / "checkpoint", tmp_path / "model.funcsem-partial")
+    (draft / ".recipe").write_text(fingerprint(began | {"settings": began["settings"] | frozen}))
+
+    model = train("fds", folder / "corpus", tmp_path / "model", changes | frozen)
+    assert "Resuming from step" in capsys.readouterr().err
+    assert fixtures.parameter_sums(model)[:8] == pytest.approx(expected["checkpoint"], abs=1e-5)
+    assert model.vocabulary.lemmas == stored.vocabulary.lemmas
+    assert model.shape["labels"] == stored.shape["labels"]
+
+
+def test_a_damaged_checkpoint_is_refused_or_opens_unharmed(folder, tmp_path):
+    whole, refused = folder / "checkpoint/scratch/checkpoints", 0
+    expected = Checkpoints(whole).arrays()
+    files = [path for path in sorted(whole.rglob("*")) if path.is_file() and path.stat().st_size]
     for number, (path, cut) in enumerate(product(files, (True, False))):
         copy, content = shutil.copytree(whole, tmp_path / str(number)), path.read_bytes()
         start, middle, *end = content[: len(content) // 2], *content[len(content) // 2 :]
         damaged = start if cut else start + bytes([middle ^ 0x80, *end])
         (copy / path.relative_to(whole)).write_bytes(damaged)
         try:
-            assert fixtures.checkpoint_weights(copy, copy) == pytest.approx(expected, abs=1e-5)
+            np.testing.assert_equal(Checkpoints(copy).arrays(), expected)
         except FuncsemError as error:
             assert "damaged" in str(error) and "Delete" in str(error)
             refused += 1

@@ -138,6 +138,8 @@ class Run:
         if self.checkpoints.step is not None:
             notice(f"Resuming from step {self.checkpoints.step:,}")
             state = self.checkpoints.restore(state)
+            # Format 1 cut its batches otherwise, so it may have counted more steps than there are.
+            state = state._replace(step=np.minimum(state.step, self.stream.steps))  # type: ignore[arg-type]
         # A word that the trained model has seen far more often than this corpus shows moves little.
         row_rates = np.sqrt(self.encoded.vocabulary.counts / self.counts).astype(np.float32)
         arrays = devices.from_first_process((state, variables, anchors, row_rates))
