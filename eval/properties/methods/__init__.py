@@ -12,7 +12,7 @@ from eval.properties.methods import (
     stacked,
     svm,
 )
-from funcsem.errors import unknown_name
+from funcsem.errors import FuncsemError, unknown_name
 from funcsem.settings import parse_assignments
 
 METHODS: dict[str, Method] = {
@@ -30,8 +30,10 @@ CONTENDERS = ("stacked", "ridge", "johns-jones", "equation-2")
 
 
 def find_method(spelling: str) -> Method:
-    """A method by name, with any settings after a colon: `equation-2:n=10,floor=0.2`."""
+    """The method of a `spelling`, with any settings after a colon: `equation-2:n=10,floor=0.2`."""
     name, _, assignments = spelling.partition(":")
+    if name == DEFAULT:
+        raise FuncsemError(f"{DEFAULT} takes no settings. Name a method: {', '.join(CONTENDERS)}.")
     if name not in METHODS:
         raise unknown_name("inference method", name, [DEFAULT, *METHODS])
     changes = parse_assignments(filter(None, assignments.split(",")))
