@@ -41,15 +41,24 @@ _EITHER = words(
 )
 # Text seldom says the obvious, so held-out statements understate the semantic functions and the
 # rivals. These additions, and the factor that softens every logit, were chosen on development sets.
-_CORRECTIONS = {
+_WITH_NETWORK = {
     "noun": {
         "slot-example": 1.0,
         "slot-example-of-kinds": 0.4,
         "rival-ratio": -3.0,
         "property-frequency": -0.3,
-        INTERCEPT: 0.5,
+        INTERCEPT: -1.3,
     },
     "relation": {"slot-part": 0.7},
+}
+_WITHOUT_NETWORK = {
+    "noun": {
+        "breadth": 0.3,
+        "neighbours-listed": -0.3,
+        "rival-ratio": -2.0,
+        "word-frequency": -0.5,
+        INTERCEPT: 0.75,
+    }
 }
 _SOFTENING = 0.7
 _FIRMNESS = 20.0  # the precision of the prior on a weight
@@ -87,11 +96,15 @@ def _calibrate(truth: TruthValues, examples: Examples, sort: str) -> dict[str, f
     chances = examples.random.random((2, len(is_true)))
     holdout = Holdout((chances[0] > _WHOLLY_HIDDEN) * chances[1] ** 2, examples.random)
     shares = np.where(is_true, 1, is_true.sum() / max((~is_true).sum(), 1))
-    weights = fit_weights(signals(truth, sort, triples, holdout), is_true, shares)
-    # A small corpus gets less of them, as it has less to train the functions on.
+    found = signals(truth, sort, triples, holdout)
+    weights = fit_weights(found, is_true, shares)
+    corrections = _WITH_NETWORK if any(truth.functions.views) else _WITHOUT_NETWORK
+    # A small corpus gets less correction, as it has less to train the functions on.
     trust = float(is_true.sum() / (is_true.sum() + _HALF_TRUSTED))
-    for name, correction in _CORRECTIONS.get(sort, {}).items():
+    for name, correction in corrections.get(sort, {}).items():
         weights[name] += trust * correction
+        if name.endswith("-frequency") and trust:  # which grows with the corpus, so is centred
+            weights[INTERCEPT] -= trust * correction * float(found[name][is_true].mean())
     return {name: _SOFTENING * weight for name, weight in weights.items()}
 
 
