@@ -46,7 +46,7 @@ def _unreadable(context: str, cause: str) -> FuncsemError:
 
 def _tokens(model: Model, context: str) -> list[str]:
     """A single word, or the words of a clause."""
-    tokens = [token for token in context.split() if token.lower() not in _ARTICLES] or [context]
+    tokens = [token for token in context.split() if token.lower() not in _ARTICLES]
     if "?" not in context and context in model:
         return [context]
     for token in tokens:

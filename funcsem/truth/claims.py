@@ -97,8 +97,12 @@ class _Lookup:
         if meaning.relation != BE:
             return self._meaning(vocabulary[index], (term,), meaning)
         self.kinds[term] = index if kind is None else kind
-        untagged = {find_predicate(self.truth, lemma, of) for of in (UNKNOWN, subject)}
-        is_clear = untagged | {vocabulary.require(lemma)} == {index}
+        untagged = (
+            vocabulary.require(lemma)
+            if kind is None
+            else find_predicate(self.truth, lemma, subject)
+        )
+        is_clear = singular(vocabulary, untagged) == index
         return self._meaning(lemma if is_clear else vocabulary[index], (term,), meaning)
 
     def _relation(self, name: str, terms: tuple[Term, ...]) -> Formula:

@@ -27,7 +27,7 @@ from funcsem.graphs.logic.formula import (
     walk,
 )
 from funcsem.truth.properties import BE, HAVE, PREPOSITIONS, third_argument
-from funcsem.truth.reading import FRAGMENT, Parsed
+from funcsem.truth.reading import FRAGMENT, HEADLESS, Parsed
 
 _IS_EVENT = re.compile(r"e\d*").fullmatch
 _BARE = "udef_q"
@@ -161,6 +161,8 @@ class _Simplifier:
         if clauses := [a for a in arguments if not isinstance(a, Term)]:
             return self._operator(word, clauses[-1])
         terms = [a for a in arguments if isinstance(a, Term)]
+        if word == HEADLESS and self.graph:  # a noun that the parser took for an adjective
+            return TRUE
         if word in _IDLE and (self.graph or _is_event(terms[0])):
             return TRUE
         if terms and self._is_preposition(atom) and (head := self.heads.get(terms[-2:][0])):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 2_000
 FRAGMENT = "unknown"  # the reader's predicate for a phrase that is no sentence
+HEADLESS = "generic_entity"  # and for the missing noun of "the poor"
 _LATEST_VERB = 3
 
 
@@ -68,7 +69,7 @@ def _is_clause(graph: Graph, wording: str, is_reworded: bool) -> bool:
     verbs = (node for node in graph.nodes if node.pos == "v")
     is_fragment = any(node.lemma == FRAGMENT for node in graph.nodes)
     has_verb = any(wording[: verb.start].endswith(" can ") for verb in verbs)
-    is_headless = any(node.lemma == "generic_entity" for node in graph.nodes)
+    is_headless = any(node.lemma == HEADLESS for node in graph.nodes)
     return not is_fragment and (not is_reworded or (has_verb and not is_headless))
 
 

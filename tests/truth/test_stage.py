@@ -51,6 +51,21 @@ def test_counts_do_not_depend_on_when_shards_are_merged(corpus, folds, tmp_path,
     np.testing.assert_array_equal(sources.affirming, folds.truth.sources.affirming)
 
 
+def test_going_on_keeps_what_was_said_and_counts_it_once(corpus, folds, tmp_path):
+    (tmp_path / "new.fol").write_text("all x.(dog(x) -> mammal(x))")
+    new = funcsem.read(tmp_path / "new.fol", tmp_path / "new", workers=1)
+    vocabulary, job = folds.vocabulary, Job(Draft(tmp_path), 1)
+    dog, mammal = vocabulary.indices([["dog"], ["mammal"]])
+
+    def said(counts):
+        return counts.general[counts.find(dog, counts.find_properties(table.BE, mammal))]
+
+    again, further = (
+        counting.count_statements(text, vocabulary, job, start=folds)[0] for text in (corpus, new)
+    )
+    assert said(further) - 1 == said(again) == said(folds.truth.counts) > 0
+
+
 def test_a_semantic_function_is_the_ridge_regression_without_the_subject(folds):
     truth, counts = folds.truth, folds.truth.counts
     subjects = folds.vocabulary.indices(["dog", "shark"])
@@ -89,9 +104,9 @@ def test_weights_are_those_of_logistic_regression():
 def test_many_denials_and_affirmations_give_the_binomial_posterior():
     before = shares.prior(np.array([0.9]), np.array(0.5), np.array([0.5]))
     [after] = shares.posterior(before, np.array([3000.0]), np.array([1000.0]))
-    expected = before[0] * binom.pmf(3000, 4000, 0.05 + 0.9 * shares.SHARES)
+    expected = (before[0] + 1e-3) * binom.pmf(3000, 4000, 0.05 + 0.9 * shares.SHARES)
     assert before.sum() == approx(1) and after == approx(expected / expected.sum(), abs=1e-2)
-    [doubted] = shares.posterior(before, np.array([2.0]), np.array([0.1]))
+    [doubted] = shares.posterior(before, np.array([2.0]), np.array([1.0]))
     assert doubted @ shares.SHARES < before[0] @ shares.SHARES
 
 

@@ -28,7 +28,7 @@ _WEIGHTS = np.array(
             Source.GENERIC: (1, 0, 1),
             Source.ALTERNATIVE: (1, 0, 0),
             Source.EXAMPLE: (1, 0, 0),
-            Source.INDIVIDUAL: (0, 2, 2 * counts.PARTICULAR_WEIGHT),
+            Source.INDIVIDUAL: (0.2, 1, 0.2 + counts.PARTICULAR_WEIGHT),
             Source.SUBKIND: (0.3, 0.7, 0.3),
             Source.HINTED: (0.3, 0.7, 0),
             # "The dog did not bark" tells of one occasion.

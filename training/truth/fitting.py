@@ -62,6 +62,7 @@ _WITHOUT_NETWORK = {
 }
 _SOFTENING = 0.7
 _FIRMNESS = 20.0  # the precision of the prior on a weight
+_CREDULITY = 4.0  # a corpus too small to test its own statements is taken at its word
 _HALF_TRUSTED = 100  # true statements
 _WHOLLY_HIDDEN = 0.4
 
@@ -105,6 +106,7 @@ def _calibrate(truth: TruthValues, examples: Examples, sort: str) -> dict[str, f
         weights[name] += trust * correction
         if name.endswith("-frequency") and trust:  # which grows with the corpus, so is centred
             weights[INTERCEPT] -= trust * correction * float(found[name][is_true].mean())
+    weights["said-generally"] += _CREDULITY * (1 - trust) ** 4
     return {name: _SOFTENING * weight for name, weight in weights.items()}
 
 
