@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -23,6 +23,7 @@ SLOTS = {
     "topic": ("", False),  # the two are only in one sentence
 }
 _ARRAYS = ("mean", "precision", "slots", "offsets")
+_DENSE_ROWS = 32
 _NAME_WEIGHT = 0.2  # names far outnumber the common nouns, which are what people ask about
 
 
@@ -93,15 +94,13 @@ class Functions:
         A property's function is the ridge regression, on the vectors of `model`, of its strengths
         in `counts`. The nouns have the weights `learned`. The subject's own statement is left out.
         """
-        from scipy.sparse import csr_array
-
         vectors = view(model, "")
         distinct, places = np.unique(properties, return_inverse=True)
         owners, entries = counts.entries(distinct)
         targets = counts.strengths[entries] * learned[counts.subjects(entries)]
         said = np.flatnonzero(targets)
         lenders, columns = np.unique(counts.subjects(entries[said]), return_inverse=True)
-        table = csr_array((targets[said], (owners[said], columns)), (len(distinct), len(lenders)))
+        table = _table(targets[said], (owners[said], columns), (len(distinct), len(lenders)))
         sums = table @ (vectors(lenders) - self.mean)
         weights = sums @ self.precision
         nouns, noun_places = np.unique(subjects, return_inverse=True)
@@ -113,6 +112,19 @@ class Functions:
         squares = np.maximum(squares + own**2 * leverages, 0)
         values = fitted - own * leverages
         return values, values / np.sqrt(leverages * (squares + 0.1 * leverages) + 1e-12)
+
+
+def _table(
+    values: np.ndarray, places: tuple[np.ndarray, np.ndarray], shape: tuple[int, int]
+) -> Any:
+    """A small table is dense, since SciPy takes longer to import than a question to answer."""
+    if shape[0] > _DENSE_ROWS:
+        from scipy.sparse import csr_array
+
+        return csr_array((values, places), shape)
+    table = np.zeros(shape, np.float32)
+    table[places] = values
+    return table
 
 
 def _paired_products(

@@ -8,7 +8,6 @@ import numpy as np
 
 from funcsem.storage import Draft, Stored
 from funcsem.truth import properties
-from funcsem.truth.counts import ABSENT
 from funcsem.truth.properties import Property
 
 if TYPE_CHECKING:
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
     from funcsem.truth.values import TruthValues
 
 _LENDERS = 8
+_TELLING = 0.8  # the least strength of a statement about another word that is worth citing
+_EXCLUDING = 4  # the least weight of a rival that is
 
 
 @dataclass(frozen=True)
@@ -80,19 +81,23 @@ def _candidates(
     [relation], own, word = counts.numbers([meaning.relation]), np.array([subject]), meaning.word
     yield subject, meaning, False, True
     yield subject, meaning, True, False
+
+    def is_affirmed(subjects: np.ndarray, words: np.ndarray) -> np.ndarray:
+        general, _ = counts.credited(subjects, relation, words)
+        strengths = counts.strengths_of(subjects, counts.find_properties(relation, words))
+        return (general >= 0.9) & (strengths > _TELLING)
+
     rivals, weights = relatives.rivals(np.array([word]))
-    rivals = rivals[weights > 0]
-    asked = counts.find_properties(relation, np.array([word]))
-    strengths = counts.strengths_of(own, counts.find_properties(relation, rivals))
-    for rival in rivals[strengths > counts.strengths_of(own, asked)].tolist():
+    rivals = rivals[weights >= _EXCLUDING]
+    for rival in rivals[is_affirmed(np.full(len(rivals), subject), rivals)].tolist():
         yield subject, meaning._replace(word=rival), False, False
+    asked = counts.find_properties(relation, np.array([word]))
     for words, weights in (relatives.kinds(own), relatives.neighbours(own), relatives.members(own)):
-        for other in words[weights > 0][:_LENDERS].tolist():
-            [entry] = counts.find(np.array([other]), asked)
-            if entry != ABSENT and (counts.general[entry] >= 1 or counts.strengths[entry] > 1):
-                yield other, meaning, False, True
-            if counts.denied[entry] >= 1:
-                yield other, meaning, True, False
+        others = words[weights > 0][:_LENDERS]
+        for other in others[is_affirmed(others, np.full(len(others), word))].tolist():
+            yield other, meaning, False, True
+        for other in others[counts.denied[counts.find(others, asked)] >= 1].tolist():
+            yield other, meaning, True, False
 
 
 def _citations(

@@ -7,7 +7,7 @@ FEW = 0.25  # the largest share that is "few"
 SHARES = np.arange(MEMBERS + 1) / MEMBERS
 
 _MISREAD = 0.05  # the chance that a statement is the opposite of the truth
-_DOUBT = 1e-3  # added to each share's prior once anything is denied, so that denials can prevail
+_DOUBT = 0.02  # the weight of a vague prior once anything is denied, so that denials can prevail
 _MIXED_COUNT = 3  # with more affirmations and denials than this, neither are all misreadings
 
 
@@ -50,5 +50,8 @@ def posterior(before: np.ndarray, affirmed: np.ndarray, denied: np.ndarray) -> n
     logs -= logs.max(axis=1, keepdims=True)
     trust = 1 - _MIXED_COUNT / np.maximum(np.minimum(a, d), _MIXED_COUNT)
     is_below = np.arange(len(SHARES)) < logs.argmax(axis=1, keepdims=True)
-    after = (before + _DOUBT * np.minimum(d, 1)) * np.exp(np.where(is_below, trust * logs, logs))
+    vague = prior(*np.array([[0.5], [0.5], [0.15]]))
+    after = (before + _DOUBT * np.minimum(d, 1) * vague) * np.exp(
+        np.where(is_below, trust * logs, logs)
+    )
     return after / after.sum(axis=1, keepdims=True)

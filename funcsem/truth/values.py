@@ -116,6 +116,7 @@ class TruthValues:
         mentions = np.log1p(affirmed / (1 + 3 * np.minimum(denied, 2)))
         some = _SOME[sort] + _SOME_PER_LOGIT * np.minimum(logits, 0) + _SOME_PER_MENTION * mentions
         some += _SOME_FROM_MEMBERS * found["members"] * (sort != "noun")
+        some -= np.minimum(denied, 1)
         exceptions = self._exceptions(triples.subjects, properties) * (sort != "noun")
         every = _ALL_IF_MOST[sort] * _ALL_PER_EXCEPTION**exceptions
         prior = shares.prior(sigmoid(logits), every, sigmoid(some))

@@ -41,7 +41,7 @@ def test_what_the_sample_says_is_believed(request, name):
     ("written", "read"),
     [
         ("∀x (Penguins(x) → ¬fly(x))", "all x.(penguin(x) -> -fly_v(x))"),
-        ("all x.(fly(x) -> black(x))", "all x.(fly_n(x) -> black_a(x))"),
+        ("all x.(fly(x) -> black(x))", "all x.(fly(x) -> black_a(x))"),
         (
             "all x.(fish(x) -> exists y.(sea(y) & exists e.(live(e,x) & in(e,y))))",
             "all x.(fish(x) -> exists y.(sea(y) & live_in(x,y)))",

@@ -104,7 +104,7 @@ def test_weights_are_those_of_logistic_regression():
 def test_many_denials_and_affirmations_give_the_binomial_posterior():
     before = shares.prior(np.array([0.9]), np.array(0.5), np.array([0.5]))
     [after] = shares.posterior(before, np.array([3000.0]), np.array([1000.0]))
-    expected = (before[0] + 1e-3) * binom.pmf(3000, 4000, 0.05 + 0.9 * shares.SHARES)
+    expected = before[0] * binom.pmf(3000, 4000, 0.05 + 0.9 * shares.SHARES)
     assert before.sum() == approx(1) and after == approx(expected / expected.sum(), abs=1e-2)
     [doubted] = shares.posterior(before, np.array([2.0]), np.array([1.0]))
     assert doubted @ shares.SHARES < before[0] @ shares.SHARES
