@@ -66,13 +66,11 @@ def _regular_stems(form: str, tag: str) -> Iterator[str]:
             yield stem[:-1]
 
 
-def _stems(form: str, guessing: bool) -> Iterator[tuple[str, str]]:
+def _stems(form: str) -> Iterator[tuple[str, str]]:
     """Each lemma that `form` may be an inflection of, with the parts of speech that allow it."""
-    from simplemma import is_known, lemmatize  # a tenth of a second, which `otter_n` saves
+    from simplemma import lemmatize  # a tenth of a second, which `otter_n` saves
 
     lemma = lemmatize(form, lang="en").lower() if form else form
-    if form.endswith("s") and lemma == form and is_known(form, lang="en") and not guessing:
-        return  # "news" is not the plural of "new"
     regular = [(stem, tag) for tag in _ENDINGS for stem in _regular_stems(form, tag)]
     yield from regular
     if form in _IRREGULAR_DEGREES:
@@ -81,12 +79,22 @@ def _stems(form: str, guessing: bool) -> Iterator[tuple[str, str]]:
         yield lemma, "nv" if _IRREGULAR_PLURAL.fullmatch(form) else "v"
 
 
+def _is_no_plural(word: str) -> bool:
+    """The dictionary has "news" and "Mars" in their own right, and not "Wolves"."""
+    from simplemma import is_known, lemmatize
+
+    last = _GAP.split(word)[-1]
+    return last.endswith("s") and lemmatize(last, lang="en") == last and is_known(last, lang="en")
+
+
 def _with_stems(word: str, tags: str = _ANY, guessing: bool = False) -> list[Spelling]:
     """A compound inflects its last part ("sea otters") or, if it is a verb, its first."""
+    if _is_no_plural(word) and not guessing:
+        return [Spelling(word, tags, False)]
     *start, last = parts = fold(word).split("+")
-    stems = [([*start, stem], allowed) for stem, allowed in _stems(last, guessing)]
+    stems = [([*start, stem], allowed) for stem, allowed in _stems(last)]
     if start:
-        stems += [([stem, *parts[1:]], "v") for stem, t in _stems(parts[0], guessing) if "v" in t]
+        stems += [([stem, *parts[1:]], "v") for stem, t in _stems(parts[0]) if "v" in t]
     return [Spelling(word, tags, False)] + [
         Spelling("+".join(stem), "".join(tag for tag in allowed if tag in tags), True)
         for stem, allowed in stems

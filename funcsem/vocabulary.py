@@ -24,7 +24,7 @@ _NOUN_PREFERENCE = 4
 _UNINFLECTED = {"v": 0.25, "a": 1.5}
 # The same for each inflection. People seldom ask about an inflected verb or adjective.
 _INFLECTED = {"n": 0.25, "v": 0.01, "a": 0.01, "": 0.05}
-_SELDOM_MEANT = {"bear_v": 0.01}  # nearly every use is "born"
+_SELDOM_MEANT = {"bear_v": 0.01, "mar_n": 0.01}  # nearly every use is "born", or the month
 
 
 class Vocabulary:
