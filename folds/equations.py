@@ -40,11 +40,12 @@ def weighted_agreement(
 
 
 def contrasted(angle: np.ndarray, opposition: np.ndarray) -> np.ndarray:
-    """The τ that has this `angle`, with half the words' `opposition` added to its imaginary part.
+    """Our τ, from that of equation 5, which has this `angle`, and the two words' `opposition`.
 
-    This is our addition: see `funcsem.contrast`. The result has length 1.
+    Both its parts are squared, so that a stray denial counts for little. A third of the opposition
+    (see `funcsem.contrast`) joins the imaginary part. The result has length 1.
     """
-    return synonymy(np.exp(1j * angle) + 0.5j * opposition)
+    return synonymy(np.cos(angle) ** 2 + 1j * (np.sin(angle) ** 2 + opposition / 3))
 
 
 def implication(x_truth: np.ndarray, y_truth: np.ndarray) -> np.ndarray:

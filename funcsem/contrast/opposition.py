@@ -15,31 +15,33 @@ from funcsem.space import unit_rows
 from funcsem.storage import corpus_of
 
 # These were chosen on antsyn-dev and similarity-dev.
-_SPREAD = 2.0
-_WEIGHT = 0.5  # of the opposition, in standard deviations of the model's similarity
+_RELATIVES = 0.7
+_SPREAD, _OWN = 1.5, 0.3
+_WEIGHT = 0.4  # of the opposition, in standard deviations of the model's similarity
 _DOUBT = 3.0  # added to a word's total evidence, so that a single sighting spreads little
 
 _SCALE_PAIRS = 2000
-_LEAST_LISTED = 1.0
+_LEAST_LISTED = 2.0
+_SUFFIXES = "i?ness|i?ly|ity|(?:at)?ion|ment|[ae]n(?:ce|t)|ing|e[dr]?|ive|al|ous|ic|ate|is[mt]|y"
+_SUFFIXED = f"^(.{{3,}}?)(?:{_SUFFIXES})$"
 
 
 class Contrast:
     """How opposed the words of a model are.
 
-    With c the evidence, u a word's unit vector, and o the sum of its opposites' vectors, each
-    weighted by its normalised evidence:
+        opposition(x, y) = c + 0.7 log(1 + k) + oₓ · (1.5 u_y − 0.3 uₓ) + o_y · (1.5 uₓ − 0.3 u_y)
 
-        opposition(x, y) = c(x, y) + oₓ · (2u_y − uₓ) + o_y · (2uₓ − u_y)
-
-    The last two terms spread the evidence: they say how near each word is to the other's opposites.
-    So *tiny* is opposed to *big* through *small*. A word's opposition to itself is 0.
+    Here c is the pair's evidence, and k that of all the words with their two stems. u is a word's
+    unit vector, and o the sum of its opposites' vectors, each weighted by its normalised evidence.
+    So the last two terms say how near each word is to the other's opposites: *tiny* is opposed to
+    *big* through *small*. A word's opposition to itself is 0.
 
     Args:
-        model: A model without vectors has c alone.
+        model: A model without vectors has the first two terms alone.
         evidence: The table of `funcsem.contrast.evidence.word_evidence` for its vocabulary.
     """
 
-    scale = "the evidence that the words are opposites: 0 is none, and a prefix like un- gives 2"
+    scale = "the evidence that the words are opposites: 0 is none, and a prefix like un- about 3"
 
     def __init__(self, model: Model, evidence: pl.DataFrame) -> None:
         self.model, self.vocabulary = model, model.vocabulary
@@ -50,6 +52,10 @@ class Contrast:
         self._normalised = csr_array(
             (strength * scales[left] * scales[right], (left, right)), shape
         )
+        self._stems = stems = _stems(self.vocabulary.lemmas)
+        apart = stems[left] != stems[right]
+        places = (stems[left][apart], stems[right][apart])
+        self._of_stems = csr_array((strength[apart], places), shape=shape).log1p() * _RELATIVES
 
     @takes_words(2)
     def antonymy(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -57,16 +63,20 @@ class Contrast:
         if not len(left):
             return np.empty(0)
         (x, x_opposites), (y, y_opposites) = self._vectors(left), self._vectors(right)
-        spread = np.vecdot(x_opposites, _SPREAD * y - x) + np.vecdot(y_opposites, _SPREAD * x - y)
-        return (self._direct[left, right] + spread) * (left != right)
+        spread = np.vecdot(x_opposites, _SPREAD * y - _OWN * x)
+        spread += np.vecdot(y_opposites, _SPREAD * x - _OWN * y)
+        seen = self._direct[left, right] + self._of_stems[self._stems[left], self._stems[right]]
+        return (seen + spread) * (left != right)
 
     @takes_words(2, paired=False)
     def matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """The opposition of each word in `rows` to each in `columns`. Axes: (row, column)."""
         (x, x_opposites), (y, y_opposites) = self._vectors(rows), self._vectors(columns)
-        x_own, y_own = np.vecdot(x, x_opposites), np.vecdot(y, y_opposites)
-        spread = _SPREAD * (x_opposites @ y.T + x @ y_opposites.T) - x_own[:, None] - y_own
-        return (self._direct[rows][:, columns].toarray() + spread) * (rows[:, None] != columns)
+        own = np.vecdot(x, x_opposites)[:, None] + np.vecdot(y, y_opposites)
+        spread = _SPREAD * (x_opposites @ y.T + x @ y_opposites.T) - _OWN * own
+        relatives = self._of_stems[self._stems[rows]][:, self._stems[columns]]
+        seen = (self._direct[rows][:, columns] + relatives).toarray()
+        return (seen + spread) * (rows[:, None] != columns)
 
     @takes_words(2)
     def pair_similarities(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -81,7 +91,8 @@ class Contrast:
         candidates = np.flatnonzero((np.diff(self._direct.indptr) > 0) & (tags == tags[index]))
         scores = np.full(len(tags), -np.inf)
         scores[candidates] = self.matrix([index], candidates)[0]
-        scores[scores < _LEAST_LISTED] = -np.inf
+        # A common word is set against many others now and then.
+        scores[scores < max(_LEAST_LISTED, scores.max() / 3)] = -np.inf
         return self.model.best(scores, topn, without=[index])
 
     def _vectors(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -101,6 +112,12 @@ class Contrast:
         if not len(strongest):
             return 0.0
         return float(self.model.pair_similarities(pairs.row[strongest], pairs.col[strongest]).std())
+
+
+def _stems(lemmas: list[str]) -> np.ndarray:
+    """A number for each lemma, which those that differ only in their suffixes share."""
+    stems = pl.Series(lemmas).str.replace(_SUFFIXED, "${1}").str.replace(_SUFFIXED, "${1}")
+    return stems.rank("dense").to_numpy().astype(np.int32) - 1
 
 
 def contrast_of(model: Model, corpus: str | Path | Corpus | None = None) -> Contrast:

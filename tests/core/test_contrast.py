@@ -89,8 +89,9 @@ def test_opposition_spreads_to_a_neighbour_and_lowers_similarity():
     model = model_of(big=[1, 0, 0], small=[0, 1, 0], tiny=[0, 3, 1], huge=[3, 0, 1], red=[0, 0, 1])
     ends = {"left": [0, 1, 2, 4], "right": [1, 0, 4, 2], "strength": [9.0, 9.0, 0.1, 0.1]}
     contrast = Contrast(model, pl.DataFrame(ends))
-    assert contrast.antonymy("big", "small") == approx(9 + 2 * 2 * 9 / 12)
-    assert [word for word, _ in contrast.opposites("big")] == ["small", "tiny"]
+    assert contrast.antonymy("big", "small") == approx(9 + 0.7 * log1p(9) + 2 * 1.5 * 9 / 12)
+    assert contrast.antonymy("big", "tiny") == approx(1.5 * 9 / 12 * 3 / 10**0.5, abs=0.05)
+    assert [word for word, _ in contrast.opposites("big")] == ["small"]
     assert contrast.antonymy("big", ["huge", "big"]) == approx([0, 0], abs=1e-6)
     words = np.arange(5)
     pairs = contrast.antonymy(words.repeat(5), np.tile(words, 5))
@@ -106,3 +107,9 @@ def test_a_model_without_a_corpus_is_given_one(tmp_path):
         contrast_of(model)
     contrast = contrast_of(model, corpus_of(tmp_path, "tea"))
     assert contrast.opposites("happy")[0][0] == "unhappy" and contrast.opposites("tea") == []
+
+
+def test_words_with_the_stems_of_opposites_are_opposed():
+    model = model_of(happy=[1, 0, 0], sad=[1, 0, 0], happiness=[0, 1, 0], sadness=[0, 0, 1])
+    contrast = Contrast(model, pl.DataFrame({"left": [0, 1], "right": [1, 0], "strength": 4.0}))
+    assert contrast.antonymy("happiness", "sadness") == approx(0.7 * log1p(4))

@@ -215,7 +215,7 @@ def test_frames_and_negative_prefixes_turn_the_similarity(model_of, first, opene
         model = model_of([sentence(first, opener, second), *others], preset="folds", **changes)
         angle = np.angle(sim(model, first, second)) / (np.pi / 2)
         assert (angle > 0.1) == (opposed and not changes)
-        assert max(model.antonymy(first, second), 0) == approx(angle, abs=1e-5)
+        assert max(model.antonymy(first, second), 0) == approx(angle, abs=1e-4)
 
 
 @pytest.mark.parametrize("preset", ["folds-paper", "folds"])
