@@ -51,6 +51,7 @@ def pack(predicate: Any, slot: Any, other: Any = 0, filler: Any = BLANK, via: An
 
 
 def unpack(keys: np.ndarray) -> Contexts:
+    """The fields that `pack` made each of `keys` from."""
     fields = []
     for width in reversed(_WIDTHS.values()):
         fields.append((keys & (2**width - 1)).astype(np.int32))
@@ -71,6 +72,7 @@ class Family(IntEnum):
 
 
 def families(keys: np.ndarray) -> np.ndarray:
+    """The `Family` of each context."""
     predicate, _, slot, other, _ = unpack(keys)
     cases = {
         Family.SENTENCE: predicate == SENTENCE,

@@ -10,6 +10,7 @@ from folds import equations
 from folds.counting.corpus import count_corpus, shard_groups
 from folds.model import FoldsModel, Scoring
 from folds.settings import FoldsSettings
+from folds.spilling import spill_folder
 from folds.vectors.assembly import write_vectors
 from folds.world.lexicon import TOKEN_TAG
 from funcsem.contrast.evidence import word_evidence
@@ -47,13 +48,16 @@ def fit_folds(
 ) -> FoldsModel:
     """A model of `corpus`, whose large files are in `draft`. The last two are `task_pool`'s."""
     settings = fill_auto(settings, draft, min_count=by_size(len(corpus), _MIN_COUNTS))
-    with task_pool(workers=workers, scheduler=scheduler, tasks=len(shard_groups(corpus))) as run:
-        counts = count_corpus(corpus, settings, draft.scratch, run)
+    with (
+        spill_folder(draft.scratch / "counts") as folder,
+        task_pool(workers=workers, scheduler=scheduler, tasks=len(shard_groups(corpus))) as run,
+    ):
+        counts = count_corpus(corpus, settings, folder, run)
         symbols, words = counts.lexicon.symbols, counts.lexicon.words
         settings = fill_auto(settings, draft, dimensions=by_size(words, _RANKS))
         entries = symbols.head(words).with_columns(pl.col("pos").replace(TOKEN_TAG, ""))
         vocabulary = Vocabulary.from_frame(entries)
-        most_shared = write_vectors(counts, settings, draft, run)
+        most_shared = write_vectors(counts, settings, folder, draft, run)
         if settings.contrasts and settings.imaginary:
             draft.save_table("contrast", word_evidence(corpus, vocabulary, run))
     draft.save_table("symbols", symbols)

@@ -23,7 +23,11 @@ _positive, _negative, _degree = pl.col("positive"), pl.col("negative"), pl.col("
 
 @dataclass(frozen=True)
 class ModelWorld:
-    """An entity is called `d12`, or by its name where the settings make names constants."""
+    """A model world as three tables.
+
+    An entity is called `d12`, or by its name if the settings share names. `x12` is a universal's
+    variable, which is an entity only if nothing else satisfies its restriction.
+    """
 
     entities: pl.DataFrame  # entity, and the words that are affirmed of it and never denied
     facts: pl.DataFrame  # fact, such as chase(d1, d4); its truth and weight; and its sentence
@@ -69,7 +73,8 @@ def model_world(corpus: str | Path | Corpus, settings: FoldsSettings | None = No
 def _entity_names(world: World, lexicon: Lexicon, settings: FoldsSettings, first: int) -> pl.Series:
     """What each node's entity is called."""
     nodes = world.nodes
-    numbered = "d" + pl.Series(first + nodes.entity).cast(pl.String)
+    letters = pl.Series(np.where(nodes.universal, "x", "d"))
+    numbered = letters + pl.Series(first + nodes.entity).cast(pl.String)
     is_named = (nodes.name != NONE) & settings.shared_names & ~nodes.universal
     return lexicon.symbols["lemma"][nodes.name].zip_with(pl.Series(is_named), numbered)
 

@@ -1,6 +1,8 @@
 """Arrays put aside on disk, so that any process can read back the part that it needs."""
 
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +20,7 @@ class Spill:
 
     @classmethod
     def write(cls, path: Path, arrays: Mapping[str, np.ndarray]) -> "Spill":
+        """Write `arrays` to `path`, which appears whole or not at all."""
         places = {}
         with replacing(path) as temporary, temporary.open("wb") as stream:
             for name, array in arrays.items():
@@ -38,6 +41,16 @@ class Spill:
                     raise OSError(f"{self.path} was cut short while the model was being trained")
                 arrays.append(array)
         return arrays
+
+
+@contextmanager
+def spill_folder(path: Path) -> Iterator[Path]:
+    """A folder for spills. They are large and of no use to a later run, so it is always removed."""
+    path.mkdir(exist_ok=True)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def ranges(sizes: np.ndarray, room: int) -> list[tuple[int, int]]:

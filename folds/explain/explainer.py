@@ -80,7 +80,7 @@ class Explainer:
     def _compare(
         self, words: tuple[int, int], profiles: tuple[Profile, Profile], top: int
     ) -> Explanation:
-        _, *rows = np.intersect1d(*(p.context for p in profiles), True, return_indices=True)
+        _, *rows = np.intersect1d(profiles[0].context, profiles[1].context, return_indices=True)
         x, y = map(take, profiles, rows)
         common = np.minimum(x.weight, y.weight)
         # A context seen once is often an accident, however rare it is.
@@ -98,7 +98,8 @@ class Explainer:
 
         model = self.model
         explanation = Explanation(
-            *(model.vocabulary[word] for word in words),
+            model.vocabulary[words[0]],
+            model.vocabulary[words[1]],
             float(model.similarity(*words)),
             model.scale,
             reasons(~is_opposed, top),
@@ -111,7 +112,7 @@ class Explainer:
             explanation,
             overlaps=tuple(abs(ways).tolist()),
             angles=tuple(np.angle(ways, deg=True).tolist()),
-            opposition=model.contrast and float(model.contrast.antonymy(*words)),
+            opposition=float(model.contrast.antonymy(*words)) if model.contrast else None,
         )
 
     def _sighting(self, word: int, profile: Profile, row: int) -> Sighting:

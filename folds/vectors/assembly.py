@@ -48,15 +48,15 @@ class _Weighted(NamedTuple):
 
 
 def write_vectors(
-    counts: CorpusCounts, settings: FoldsSettings, draft: Draft, run: Mapper
+    counts: CorpusCounts, settings: FoldsSettings, folder: Path, draft: Draft, run: Mapper
 ) -> csr_array:
-    """Write the arrays of the complex vectors and their record into `draft`.
+    """Write the arrays of the complex vectors and their record into `draft`, by way of `folder`.
 
     Returns the unweighted counts of the logical contexts that the most words share. Axes: (word,
     context).
     """
     words = counts.lexicon.words
-    pieces, margins, sharing = _sum_buckets(counts, settings, draft.scratch, run)
+    pieces, margins, sharing = _sum_buckets(counts, settings, folder, run)
     if not sharing.any():
         raise FuncsemError(
             "The corpus asserts nothing of its words. See what was read with "

@@ -12,6 +12,7 @@ from folds.contexts import FIRST_ENTITY, MAX_ENTITIES, MAX_PREPOSITIONS
 from folds.settings import FoldsSettings
 from folds.world.lexicon import Index
 from folds.world.mentions import Mentions, Tag
+from funcsem.graphs.fact import Fact
 
 
 class Nodes(NamedTuple):
@@ -48,8 +49,8 @@ class Atoms(NamedTuple):
 
 def as_atoms(facts: pl.DataFrame) -> Atoms:
     """A shard's table of facts, as yet without predicates."""
-    columns = (facts[name].to_numpy() for name in Atoms._fields[:-2])
-    return Atoms(*columns, np.full(len(facts), NONE), np.zeros(len(facts), np.int8))
+    columns = {name: facts[name].to_numpy() for name in Fact._fields}
+    return Atoms(**columns, predicate=np.full(len(facts), NONE), via=np.zeros(len(facts), np.int8))
 
 
 def describe_nodes(

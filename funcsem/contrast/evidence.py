@@ -50,8 +50,8 @@ def word_evidence(corpus: Corpus, vocabulary: Vocabulary, run: Mapper = map_task
     pairs = pl.concat([pairs, pairs.select(left=_right, right=_left, strength=_strength)])
     pairs = pairs.join(entries, left_on="left", right_on="lemma")
     pairs = pairs.join(entries, left_on=("right", "pos"), right_on=("lemma", "pos"))
-    ends = {"left": pl.col("index").cast(pl.Int32), "right": pl.col("index_right").cast(pl.Int32)}
-    return pairs.group_by(**ends).agg(_strength.sum().cast(pl.Float32)).sort(_PAIR)
+    pairs = pairs.group_by(left="index", right="index_right").agg(_strength.sum())
+    return pairs.cast({"left": pl.Int32, "right": pl.Int32, "strength": pl.Float32}).sort(_PAIR)
 
 
 def _lemma_evidence(corpus: Corpus, run: Mapper) -> pl.DataFrame:
