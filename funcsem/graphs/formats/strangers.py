@@ -29,7 +29,7 @@ _NOTATIONS = {
 }
 _JSON = re.compile(r"\[\s*[{\"]|\{\s*\n")
 _NUMBER = r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?"
-# A pattern that a line of each kind has, and the share of a file's lines that must have it.
+# A pattern that a line of each kind has, and the share of a file that must be in such lines.
 _LAYOUTS = {
     "a table": (rf"\S\t++\S|^[^ ]*[,;|][^ ]+$|^(?:\S++ ++){{2,3}}{_NUMBER}$", 0.8),
     "a file of word vectors": (rf"^\S++(?: {_NUMBER}){{2,}}+$", 0.6),
@@ -69,6 +69,6 @@ def layout(head: str) -> str:
     lines = [line.strip() for line in _FENCED.sub("", head).split("\n") if line.strip()]
     lines = [line[:_LINE_TRIED] for line in lines[:_LINES_TRIED]]
     for kind, (sign, share) in _LAYOUTS.items():
-        if lines and sum(bool(re.search(sign, line)) for line in lines) >= share * len(lines):
+        if sum(len(line) for line in lines if re.search(sign, line)) > share * sum(map(len, lines)):
             return kind
     return ""
