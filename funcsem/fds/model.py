@@ -113,8 +113,21 @@ class FdsModel(VectorModel):
         return found
 
     def entailment(self, narrow: np.ndarray, broad: np.ndarray) -> np.ndarray:
-        """How true `broad[i]` is in the slot of the kinds of `narrow[i]`. Axes: (pair,)."""
-        return self.inference.entailment(narrow, broad)
+        """How likely `broad[i]` is to be true of a `narrow[i]`. Axes: (pair,).
+
+        A noun has its calibrated `truth`. Any other word, and a model without that, has the raw
+        t of `broad[i]` in the slot of the kinds of `narrow[i]`.
+        """
+        from funcsem.truth import is_true_of
+
+        tags = self.vocabulary.tags
+        calibrated = np.array([bool(self.truth) and tags[w] == "n" for w in narrow.tolist()], bool)
+        found, raw = np.zeros(len(narrow)), ~calibrated
+        if calibrated.any():
+            found[calibrated] = is_true_of(self, narrow[calibrated], broad[calibrated])
+        if raw.any():
+            found[raw] = self.inference.entailment(narrow[raw], broad[raw])
+        return found
 
     def truth_in_context(self, situations: Sequence[Context], words: Words) -> np.ndarray:
         """t_c of each situation's focus, for each of `words`. Axes: (situation, word)."""
