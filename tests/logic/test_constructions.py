@@ -100,6 +100,20 @@ def test_the_formula_and_the_facts_of_a_parse(text):
         ("Nor/CC/4/cc did/VBD/4/aux Rex/NNP/4/nsubj swim/VB/0/ROOT", "-swim(Rex)"),
         ("Rex/NNP/4/nsubj did/VBD/4/aux not/RB/4/neg like/IN/0/ROOT", "-like(Rex)"),
         (
+            "Rex/NNP/2/nsubj is/VBZ/0/ROOT a/DT/8/det mammal/JJ/8/amod ,/,/4/punct not/RB/4/neg "
+            "a/DT/8/det fish/NN/2/attr",
+            "be(Rex,mammal) mammal(Rex) -be(Rex,fish) -fish(Rex)",
+        ),
+        (
+            "Rex/NNP/2/nsubj is/VBZ/0/ROOT not/RB/2/neg a/DT/5/det fish/NN/2/attr ,/,/2/punct "
+            "but/CC/2/cc a/DT/9/det mammal/JJ/2/conj",
+            "be(Rex,mammal) mammal(Rex) -be(Rex,fish) -fish(Rex)",
+        ),
+        (
+            "Rex/NNP/2/nsubj is/VBZ/0/ROOT big/JJ/2/acomp not/RB/3/neg today/NN/2/npadvmod",
+            "big(Rex) loc_nonsp(big,today)",
+        ),
+        (
             "Hens/NNS/2/nsubj lay/VBD/0/ROOT leaves/NNS/2/dobj",
             "all:hen hen(hen)@hen lay(hen,leaf)",
         ),

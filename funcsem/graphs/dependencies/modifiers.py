@@ -39,9 +39,10 @@ def _attribute(b: Builder, token: int, head: int) -> int:
 
 
 def _take_denial(b: Builder, token: int) -> int:
-    """Take out the "not" or "never" of a word that heads no clause: "a not unusual case"."""
+    """Take out the "not" or "never" before a word that heads no clause: "a not unusual case"."""
     for child in b.children[token]:
-        if b.lemmas[child] in lexicon.DENIALS and not negation.only_adds(b.lemmas, child):
+        is_denial = child < token and b.lemmas[child] in lexicon.DENIALS
+        if is_denial and not negation.only_adds(b.lemmas, child):
             b.children[token].remove(child)
             return child
     return 0

@@ -4,7 +4,8 @@ from funcsem.graphs.dependencies.lexicon import CORRECTION, NEGATIONS
 from funcsem.graphs.dependencies.tree import Tree
 
 _KEYS = NEGATIONS | {"nor"}
-_BEFORE_A_CONTRAST = frozenset((",", "but", "and", "yet", "though", "although"))
+_BEFORE_A_CONTRAST = frozenset((",", "(", "but", "and", "yet", "though", "although"))
+_COMPLEMENTS = ("attr", "acomp", "dobj")
 _SUBJECTS_AND_AUXILIARIES = ("nsubj", "csubj", "expl", "aux")
 
 
@@ -63,7 +64,16 @@ def _read_contrast(tree: Tree, token: int) -> bool:
     first = heads[second]
     if not first or first == token or tags[second][:1] in "VM" or _is_clause(tree, second):
         return False
-    if relations[second] == "prep":
+    earlier = [t for t in range(token) if heads[t] == second and tags[t][:1] in ("D", "J", "N")]
+    if earlier and tags[token + 1] == "DT" and tags[earlier[-1]] != "DT":
+        # The parser took "a mammal, not a fish" for one phrase.
+        first = earlier.pop()
+        heads[first], relations[first] = heads[second], relations[second]
+        for dependent in earlier:
+            heads[dependent] = first
+    elif earlier:
+        return False
+    elif relations[second] == "prep":
         siblings = [t for t in range(token) if heads[t] == first and relations[t] == "prep"]
         if not siblings:
             return False
@@ -83,12 +93,15 @@ def _read_correction(tree: Tree, token: int) -> bool:
     but = lemmas.index("but", token)
     first, phrase = heads[but], _phrase_after(tree, token)
     seconds = [t for t in range(but, len(heads)) if (heads[t], relations[t]) == (first, "conj")]
+    if tree.tags[first].startswith("V"):  # the list may still be one of its complements
+        own = [t for t in range(token, but) if heads[t] == first and relations[t] in _COMPLEMENTS]
+        first = own[-1] if own else first
     is_near = first == phrase or (heads[first] == phrase and relations[first] in ("dobj", "pobj"))
     if not is_near or relations[but] != "cc" or not seconds or "not" in lemmas[but:]:
         return False
     if any(tree.tags[t][:1] in "VM" or _is_clause(tree, t) for t in (first, seconds[0])):
         return False
-    lemmas[but] = CORRECTION
+    lemmas[but], heads[but], heads[seconds[0]] = CORRECTION, first, first
     _silence(tree, token)
     return True
 

@@ -69,7 +69,8 @@ def _head_tag(b: Builder, token: int) -> str:
     tag, lemma, form = b.tags[token], b.lemmas[token], b.forms[token]
     if tag == "JJ":
         is_name = form.istitle() and (token > 1 or lemma.endswith(lexicon.LANGUAGE_ENDINGS))
-        return "NNP" if is_name else "NN" if lemma in ("former", "latter") else tag
+        is_noun = lemma in ("former", "latter") or b.lemmas[b.child(token, "det")] in ("a", "an")
+        return "NNP" if is_name else "NN" if is_noun and lemma not in _NO_NOUNS_AFTER_A else tag
     if form.islower() and morphology.is_word(lemma):
         return "NN" if morphology.base_form(lemma) == lemma else "NNS"
     return tag
@@ -125,6 +126,7 @@ def _entity(b: Builder, token: int) -> int:
     return node
 
 
+_NO_NOUNS_AFTER_A = frozenset((*lexicon.AMOUNTS, *lexicon.ORDINALS, "little"))
 _NOT_NOUNS = frozenset((*lexicon.QUANTIFIED_PRONOUNS, *lexicon.RECIPROCALS, "none", "one"))
 
 
