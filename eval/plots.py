@@ -246,7 +246,10 @@ def scatter_plot(
         axes.set(xlabel=x_label, ylabel=y_label)
         axes.margins(0.1)
         if origin:
-            axes.set_aspect("equal", adjustable="datalim")
+            reach = max(axes.get_xlim()[1], axes.get_ylim()[1])
+            limits = (-0.12 * reach, 1.1 * reach)
+            axes.set(xlim=limits, ylim=limits, aspect="equal")
+            axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.grid()
     _lay_out(figure)
     for axes, points in zip(all_axes, panels.values(), strict=True):
