@@ -23,7 +23,6 @@ _CURVES = {
     "graphs_per_second": "Graphs a second",
 }
 _PLANE_WORDS = ("hot_a", "large_a", "win_v", "dog", "good_a", "apple", "bird", "water")
-_OPPOSED_DEGREES = 20
 _PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 5, 4
 
 
@@ -87,7 +86,7 @@ def reliability_diagram(results: Results) -> Plot | None:
 
 
 def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
-    """The words farthest along each axis, among common ones with this word's part of speech."""
+    """The most opposed words and the most similar others, among common ones with this word's part of speech."""
     assert isinstance(model, HasComplexSimilarity)
     vocabulary = model.vocabulary
     others = np.array(
@@ -96,9 +95,10 @@ def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
     if not len(others):
         return []
     values = model.complex_similarity(np.array([word]), others)[0]
-    is_opposed = np.angle(values, deg=True) > _OPPOSED_DEGREES
+    is_opposed = values.imag > values.real
+    similarities = model.similarity_matrix(np.array([word]), others)[0]
     opposed = [i for i in np.argsort(-values.imag) if is_opposed[i]][:_MOST_OPPOSED]
-    nearest = [i for i in np.argsort(-values.real) if not is_opposed[i]][:_NEAREST]
+    nearest = [i for i in np.argsort(-similarities) if not is_opposed[i]][:_NEAREST]
     shades = dict.fromkeys(opposed, plots.colour(1)) | dict.fromkeys(nearest, plots.colour(0))
     labels = {i: vocabulary.lemmas[others[i]].replace("+", " ") for i in shades}
     return [
