@@ -37,7 +37,7 @@ def is_true_of(model: Model, subjects: Words, words: Words) -> np.ndarray:
 
 
 def _atom(claim: Claim, atom: Atom, things: dict[Term, int], judge: _Judge) -> np.ndarray:
-    subject, *others = (things[term] for term in atom.arguments if term in things)  # type: ignore[index]
+    subject, *others = (things[term] for term in atom.arguments if term in things)
     meaning = claim.meanings[atom]
     return judge(subject, meaning._replace(word=others[0]) if others else meaning)
 

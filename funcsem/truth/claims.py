@@ -61,6 +61,8 @@ class _Lookup:
         if is_equation(formula):
             raise FuncsemError("the model has no truth value for identity. Use a noun")
         terms = tuple(self._term(term) for term in formula.arguments if isinstance(term, Term))
+        if terms[-1] == UNEXPRESSED:
+            raise FuncsemError(f"{formula.predicate!r} is said of nothing")
         if len(terms) == 1:
             return self._word(formula.predicate, terms[0])
         return self._relation(formula.predicate, terms)

@@ -58,10 +58,6 @@ def conjuncts(formula: Formula) -> tuple[Formula, ...]:
     return formula.parts if is_conjunction else (formula,)  # type: ignore[union-attr]
 
 
-def _is_event(term: Term | Formula) -> bool:
-    return isinstance(term, Term) and term.is_variable and bool(_IS_EVENT(term.name))
-
-
 def _beyond(what: str) -> FuncsemError:
     return FuncsemError(f"the model has no truth value for {what}")
 
@@ -69,11 +65,8 @@ def _beyond(what: str) -> FuncsemError:
 class _Simplifier:
     def __init__(self, parsed: Parsed) -> None:
         self.graph = parsed.graph
-        atoms = [part for part in walk(parsed.formula) if isinstance(part, Atom)]
-        on_events = [a for a in atoms if len(a.arguments) > 1 and _is_event(a.arguments[0])]
-        phrases = [atom for atom in on_events if self._is_preposition(atom)]
-        self.heads = {a.arguments[0]: a for a in reversed(on_events) if a not in phrases}
-        self.with_phrase = {atom.arguments[0] for atom in phrases}
+        self.heads: dict[Term, Atom] = {}  # each event in scope, and the word that it is of
+        self.with_phrase: set[Term] = set()
         self.frequency = ""  # what an adverb such as "usually" makes of the quantifier above it
 
     def _tag(self, atom: Atom) -> str:
@@ -100,6 +93,17 @@ class _Simplifier:
         determiners = ("the", _BARE) if is_subject else ("the",)
         return self._determiner(variable) in determiners and not is_modified
 
+    def _bind_event(self, variable: Term, body: Formula) -> bool:
+        """Note the head of `variable` if it is an event, and not the e of `egg(e) & lay(x,e)`."""
+        atoms = [a for a in walk(body) if isinstance(a, Atom) and variable in a.arguments]
+        own = [a for a in atoms if a.arguments[0] == variable and len(a.arguments) > 1]
+        if not (_IS_EVENT(variable.name) and own and (self.graph or atoms[0] == own[0])):
+            return False
+        self.heads[variable] = next((a for a in own if not self._is_preposition(a)), own[0])
+        if any(self._is_preposition(atom) and atom != self.heads[variable] for atom in own):
+            self.with_phrase.add(variable)
+        return True
+
     def simplify(self, formula: Formula) -> Formula:
         match formula:
             case Not(body):
@@ -111,8 +115,11 @@ class _Simplifier:
                     if sign == AND
                     else Connective(sign, tuple(simple))
                 )
-            case Quantified(_, variable, body) if _is_event(variable) and variable in self.heads:
-                return self.simplify(body)
+            case Quantified("exists", variable, body) if self._bind_event(variable, body):
+                simple_body = self.simplify(body)
+                self.heads.pop(variable, None)
+                self.with_phrase.discard(variable)
+                return simple_body
             case Quantified("exists", variable, body):
                 return self._existential(variable, self.simplify(body))
             case Quantified(quantifier, variable, body):
@@ -140,10 +147,10 @@ class _Simplifier:
         outside = [part for part in parts if part not in inside]
         for link in inside:
             match link:
-                case Atom("of", (Term() as part, Term() as whole)) if whole == variable:
-                    if (noun := Atom("part_n", (part,))) in outside:
+                case Atom("of", (Term() as piece, Term() as whole)) if whole == variable:
+                    if (noun := Atom("part_n", (piece,))) in outside:
                         outside.remove(noun)
-                        inside[inside.index(link)] = Atom(HAVE, (whole, part))
+                        inside[inside.index(link)] = Atom(HAVE, (whole, piece))
         if not inside:
             return join(AND, outside)
         if len(inside) > 1 and self._stands_for_kind(variable):
@@ -163,9 +170,10 @@ class _Simplifier:
         terms = [a for a in arguments if isinstance(a, Term)]
         if word == HEADLESS and self.graph:  # a noun that the parser took for an adjective
             return TRUE
-        if word in _IDLE and (self.graph or _is_event(terms[0])):
+        if word in _IDLE and (self.graph or any(term in self.heads for term in terms)):
             return TRUE
-        if terms and self._is_preposition(atom) and (head := self.heads.get(terms[-2:][0])):
+        head = self.heads.get(terms[-2]) if len(terms) > 1 else None
+        if head and head != atom and self._is_preposition(atom):
             return Atom(f"{head.predicate}_{word}", (self._subject(head), terms[-1]))
         has_phrase = bool(terms) and terms[0] in self.with_phrase
         if len(terms) > 1 and terms[0] in self.heads:
@@ -182,7 +190,7 @@ class _Simplifier:
 
     def _subject(self, head: Atom) -> Term:
         """What is "eaten in Italy" is the verb's second argument, and who "lives in" its first."""
-        [*_, subject] = [term for term in head.arguments[1:3] if term != UNEXPRESSED]
+        [*_, subject] = [None, *(term for term in head.arguments[1:3] if term != UNEXPRESSED)]
         if not isinstance(subject, Term) or subject in self.heads:
             raise _beyond(f"a modifier of {head.predicate!r}")
         return subject
@@ -253,4 +261,6 @@ def plain_formula(parsed: Parsed) -> Formula:
     formula = simplifier.simplify(parsed.formula)
     if simplifier.frequency:
         raise _beyond("an adverb of frequency, unless its subject is a whole kind")
+    if formula == TRUE or free_variables(formula) - free_variables(parsed.formula):
+        raise _beyond("a statement of this shape")
     return _renamed(formula) if parsed.graph else formula

@@ -106,8 +106,7 @@ class TruthValues:
     def _shares(self, sort: str, triples: Triples) -> np.ndarray:
         weights, counts = self.weights[sort], self.counts
         found = signals(self, sort, triples)
-        logits = sum(weights[name] * found[name] for name in weights if name != INTERCEPT)
-        logits += weights[INTERCEPT]
+        logits = weights[INTERCEPT] + np.dot([weights[name] for name in found], [*found.values()])
         properties = counts.find_properties(triples.relations, triples.words)
         general, particular = counts.credited(*triples)
         affirmed = general + PARTICULAR_WEIGHT * particular

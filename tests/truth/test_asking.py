@@ -47,6 +47,10 @@ def test_what_the_sample_says_is_believed(request, name):
             "all x.(fish(x) -> exists y.(sea(y) & live_in(x,y)))",
         ),
         (
+            "exists e.(birds(e) & exists y.(wing(y) & have(e,y)))",
+            "exists e.(bird(e) & exists y.(wing(y) & have(e,y)))",
+        ),
+        (
             "all x.(bird(x) -> exists y.(wings(y) & has(x,y)))",
             "all x.(bird(x) -> exists y.(wing(y) & have(x,y)))",
         ),
@@ -102,6 +106,7 @@ def test_english_that_would_be_misjudged_is_refused(folds, english, statement, c
         ("dog(x)", "no quantifier binds x"),
         ("most x.(dog(x) & black(x))", "needs an arrow"),
         ("exists x.fly_v(x)", "no noun"),
+        ("dog(Cat) & exists x.(dog(x) & x = _)", "said of nothing"),
         ("exists x y.(dog(x) & cat(y) & x != y)", "identity"),
         ("all x.(dog(x) -> exists y.(cat(y) & mammal(x,y)))", "no verb"),
         ("dog(Cat) & " * MAX_CHARACTERS + "dog(Cat)", "limit"),

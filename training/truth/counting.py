@@ -180,23 +180,27 @@ def _table(total: _Sum) -> tuple[Counts, Sources]:
     # Most entries are single passing mentions of names, which say little.
     is_passing = (affirmed <= counts.PARTICULAR_WEIGHT + 0.01) & (columns["denied"] < 0.5)
     kept = ~(is_passing & (is_name[subjects] | is_name[codes % words]))
+    general, particular, denied, strengths = (
+        _ended(np.minimum(columns[name][kept], _LARGEST), 0, np.float16)
+        for name in (*_SUMMED, "strengths")
+    )
     table = Counts(
         list(total.relations),
         _ended(codes[is_first], -1, np.int64),
         _ended(property_totals, 0, np.float32),
         _ended((numbers * words + subjects)[kept], np.iinfo(np.int64).min, np.int64),
-        *(
-            _ended(np.minimum(columns[name][kept], _LARGEST), 0, np.float16)
-            for name in (*_SUMMED, "strengths")
-        ),
+        general,
+        particular,
+        denied,
+        strengths,
         subject_totals.astype(np.float32),
         is_name,
     )
-    cited = (columns[name][kept] for name in _CITED)
-    sentences = [np.where(c < _UNCITED, c % (1 << _SENTENCE_BITS), -1) for c in cited]
-    return table, Sources(
-        *(_ended(s, -1, np.int32) for s in sentences), np.array(total.shard_starts)
+    affirming, denying = (
+        _ended(np.where(cited < _UNCITED, cited % (1 << _SENTENCE_BITS), -1), -1, np.int32)
+        for cited in (columns[name][kept] for name in _CITED)
     )
+    return table, Sources(affirming, denying, np.array(total.shard_starts))
 
 
 def count_statements(
