@@ -106,7 +106,7 @@ def test_english_that_would_be_misjudged_is_refused(folds, english, statement, c
         ("dog(x)", "no quantifier binds x"),
         ("most x.(dog(x) & black(x))", "needs an arrow"),
         ("exists x.fly_v(x)", "no noun"),
-        ("dog(Cat) & exists x.(dog(x) & x = _)", "said of nothing"),
+        ("dog(Cat) & exists x.(dog(x) & _ = x)", "said of nothing"),
         ("exists x y.(dog(x) & cat(y) & x != y)", "identity"),
         ("all x.(dog(x) -> exists y.(cat(y) & mammal(x,y)))", "no verb"),
         ("dog(Cat) & " * MAX_CHARACTERS + "dog(Cat)", "limit"),
