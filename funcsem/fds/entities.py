@@ -8,19 +8,19 @@ u mod C, and one is on in each).
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import pairwise
+from math import prod
 from typing import Annotated
 
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from funcsem.fds import counting
 from funcsem.fds.arrays import Entities, Fields, Key, NodeValues
 from funcsem.fds.parts import Part
+from funcsem.fds.sparse import tally
 
 Active = Annotated[Array, "node place: the C units that are on, in any order"]
-
-# A unit this far below the best is never on, and the clip keeps every ratio within float32.
-_FIELD_RANGE = 30.0
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,15 @@ class BinaryEntities(EntitySpace):
         choice = self._blocked(scores).argmax(axis=1)
         return choice * self.cardinality + jnp.arange(self.cardinality)
 
+    def sample_active(self, key: Key, field: Fields) -> Active:
+        """An exact sample, as its active units."""
+        return self.active(self.to_units(self.sample(key, field)))
+
     def dense(self, active: Active) -> Entities:
-        """Active units as zeros and ones."""
-        rows = jnp.arange(len(active))[:, None]
-        return self.from_units(jnp.zeros((len(active), self.dimensions)).at[rows, active].set(1))
+        """Active units (..., place) as zeros and ones."""
+        shape = (*active.shape[:-1], self.dimensions)
+        starts = jnp.arange(0, prod(shape), self.dimensions).reshape(*shape[:-1], 1)
+        return self.from_units(tally(starts + active, 1, prod(shape)).reshape(shape))
 
     def padded(self, values: Array, *axes: int) -> Array:
         """Weights or fields for all D units along `axes`: zero for a unit that arrays omit."""
@@ -188,54 +193,19 @@ class GlobalEntities(BinaryEntities):
     def effective(self, weights: Fields) -> Fields:
         return weights - weights.mean(axis=1, keepdims=True)
 
-    def _forward(self, field: Array) -> tuple[Array, Array]:
-        """The last ratios, and P(unit i is on | k + 1 of units 0..i are on) as (i, k, entity).
-
-        The ratios are e[k + 1] / e[k] of the elementary symmetric polynomials. They stay in
-        range as logarithms would, at the price of a division rather than an exponential.
-        """
-        relative = field - lax.stop_gradient(field.max(axis=1, keepdims=True))
-        weights = jnp.exp(jnp.maximum(relative, -_FIELD_RANGE)).T
-
-        def add_unit(ratios: Array, weight: Array) -> tuple[Array, Array]:
-            on = weight / (ratios + weight)
-            # Where fewer than k units have been seen, the ratio below is zero and so is this one.
-            below = ratios[:-1] / (ratios[:-1] + weight)
-            return (ratios + weight) * jnp.concatenate([jnp.ones_like(weight)[None], below]), on
-
-        return lax.scan(add_unit, jnp.zeros((self.cardinality, len(field))), weights)
-
     def marginals(self, field: Fields) -> Entities:
-        """P(unit is on), by a backward pass over the distribution of the count still needed."""
-
-        def remove_unit(needed: Array, on: Array) -> tuple[Array, Array]:
-            taken = needed * on
-            moved = jnp.concatenate([taken[1:], jnp.zeros_like(taken[:1])])
-            return needed - taken + moved, taken.sum(axis=0)
-
-        start = jnp.zeros((self.cardinality, len(field))).at[-1].set(1)
-        return lax.scan(remove_unit, start, self._forward(field)[1], reverse=True)[1].T
+        return counting.marginals(field, self.cardinality)
 
     def log_partition(self, field: Fields) -> NodeValues:
         """log Σ_x exp(h·x)."""
-        ratios = self._forward(field)[0]
-        return jnp.log(ratios).sum(axis=0) + self.cardinality * field.max(axis=1)
+        return counting.log_partition(field, self.cardinality)
+
+    def sample_active(self, key: Key, field: Fields) -> Active:
+        return counting.sample(key, field, self.cardinality)
 
     def sample(self, key: Key, field: Fields, count: int = 1) -> Entities:
-        """An exact sample as zeros and ones, or the mean of `count` of them."""
-        entity = jnp.arange(len(field))
-
-        def decide(needed: Array, step: tuple[Array, Array]) -> tuple[Array, Array]:
-            on, uniform = step
-            # The first test holds exactly when every remaining unit must be on.
-            chance = on[needed - 1, entity]
-            taken = (needed > 0) & ((chance > 1 - 1e-6) | (uniform < chance))
-            return needed - taken, taken
-
-        uniforms = jax.random.uniform(key, (self.dimensions, count, len(field)))
-        start = jnp.full((count, len(field)), self.cardinality)
-        taken = lax.scan(decide, start, (self._forward(field)[1], uniforms), reverse=True)[1]
-        return taken.mean(axis=1, dtype=field.dtype).T
+        samples = self.dense(self.sample_active(key, jnp.tile(field, (count, 1))))
+        return samples.reshape(count, *field.shape).mean(axis=0)
 
     def active(self, scores: Array) -> Active:
         return lax.top_k(scores, self.cardinality)[1]

@@ -9,6 +9,7 @@ from jax import Array, lax
 
 from funcsem.fds.arrays import Key, NodeValues
 from funcsem.fds.entities import Active, BinaryEntities
+from funcsem.fds.sparse import take
 
 
 class Target(NamedTuple):
@@ -18,16 +19,17 @@ class Target(NamedTuple):
     add one term and take one away. Every array of the sums has the chain as its first axis.
     """
 
-    field_at: Callable[[Array], Array]  # h at some units (step, chain)
-    terms_at: Callable[[Array], Any]  # what one unit (chain,) of each chain adds to the sums
+    field: Array  # (chain, dimensions): h
+    terms_at: Callable[[Array], Any]  # what some units (step, chain) add to the sums
     log_word: Callable[[Any], NodeValues]  # log P(word | x), from the sums
 
 
 class Chains(NamedTuple):
-    """Entities, with their sums and the number of swaps that each has accepted."""
+    """Entities, with their sums, their log P(word | x), and their numbers of accepted swaps."""
 
     active: Active
     sums: Any
+    log_word: NodeValues
     accepted: NodeValues
 
 
@@ -36,19 +38,20 @@ def _swap_first(
 ) -> Chains:
     """Propose a swap at each of the first `steps` places, and then move those places to the end.
 
-    No place comes twice, so all proposals, and their changes to h·x, are known at the start.
+    No place comes twice, so all proposals, and their changes to the sums, are known at the start.
     """
     choices, chances = jax.random.uniform(key, (2, steps, len(chains.active)))
     leaving, staying = jnp.split(chains.active.T, [steps])
     entering = space.replacement(choices, leaving)
-    thresholds = jnp.log(chances) + target.field_at(leaving) - target.field_at(entering)
+    starts = jnp.arange(0, target.field.size, space.dimensions)
+    lost, gained = (take(target.field.ravel(), starts + units) for units in (leaving, entering))
+    thresholds = jnp.log(chances) + lost - gained
     thresholds = jnp.where((entering[:, None] == staying).any(axis=1), jnp.inf, thresholds)
 
-    def swap(state: tuple[Array, Any, Array], proposal: tuple[Array, ...]) -> tuple[Any, Array]:
+    def swap(state: tuple[Array, Any, Array], proposal: tuple[Any, ...]) -> tuple[Any, Array]:
         units, sums, current = state
-        place, off, on, threshold = proposal
-        terms = (target.terms_at(on), target.terms_at(off))
-        moved = jax.tree.map(lambda total, added, taken: total + (added - taken), sums, *terms)
+        place, off, on, threshold, change = proposal
+        moved = jax.tree.map(jnp.add, sums, change)
         proposed = target.log_word(moved)
         accepted = (proposed - current > threshold) & (units != on).all(axis=0)
         sums, current = jax.tree.map(
@@ -56,10 +59,12 @@ def _swap_first(
         )
         return (units.at[place].set(jnp.where(accepted, on, off)), sums, current), accepted
 
-    start = (leaving, chains.sums, target.log_word(chains.sums))
-    proposals = (jnp.arange(steps), leaving, entering, thresholds)
-    (units, sums, _), accepted = lax.scan(swap, start, proposals)
-    return Chains(jnp.concatenate([staying, units]).T, sums, chains.accepted + accepted.sum(axis=0))
+    start = (leaving, chains.sums, chains.log_word)
+    changes = jax.tree.map(jnp.subtract, target.terms_at(entering), target.terms_at(leaving))
+    proposals = (jnp.arange(steps), leaving, entering, thresholds, changes)
+    (units, sums, log_word), accepted = lax.scan(swap, start, proposals)
+    active = jnp.concatenate([staying, units]).T
+    return Chains(active, sums, log_word, chains.accepted + accepted.sum(axis=0))
 
 
 def resample_entities(
@@ -69,7 +74,7 @@ def resample_entities(
 
     The active units take turns to be the one that goes off. `sums` are those of `active`.
     """
-    chains = Chains(active, sums, jnp.zeros(len(active)))
+    chains = Chains(active, sums, target.log_word(sums), jnp.zeros(len(active)))
     rounds, rest = divmod(steps, space.cardinality)
 
     def whole_round(number: Array, chains: Chains) -> Chains:

@@ -3,12 +3,13 @@
 from typing import Any
 
 import jax
-import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from funcsem.fds.arrays import Candidates, CandidateValues, NodeValues, Words
 from funcsem.fds.entities import Active, BinaryEntities
 from funcsem.fds.semantics import LogisticUnit, SemanticFunctions
+from funcsem.fds.sparse import take, tally, tally_outer
 
 
 class EntitySums:
@@ -30,7 +31,7 @@ class EntitySums:
         return self.space.to_units(self.space.dense(active))
 
     def terms(self, words: Words, units: Array) -> Any:
-        """What one unit (node,) of each entity adds to its sums."""
+        """What each of a few units (step, node) of each entity adds to its sums."""
         return jax.nn.one_hot(units, self.space.dimensions)
 
     def logits(self, words: Words, sums: Any) -> tuple[NodeValues, CandidateValues]:
@@ -59,25 +60,22 @@ class LogitSums(EntitySums):
         self._weights = space.padded(weights, 1)
         self._by_unit = self._weights[candidates].mT.reshape(-1, candidates.shape[1])
 
-    def _starts(self, nodes: int) -> Array:
-        """(node,): where each node's group starts in `_by_unit`."""
-        return jnp.arange(nodes) // (nodes // len(self.candidates)) * self.space.dimensions
-
     def total(self, words: Words, active: Active) -> Any:
-        own = self._weights[words[:, None], active].sum(axis=1) - self._bias[words]
-        others = self._by_unit[self._starts(len(words))[:, None] + active].sum(axis=1)
+        own, others = (terms.sum(axis=0) for terms in self.terms(words, active.T))
         runs = len(words) // len(self.candidates)
-        return own, others - self._bias[self.candidates].repeat(runs, axis=0)
+        return own - self._bias[words], others - self._bias[self.candidates].repeat(runs, axis=0)
 
     def terms(self, words: Words, units: Array) -> Any:
-        return self._weights[words, units], self._by_unit[self._starts(len(words)) + units]
+        group = np.arange(len(words)) // (len(words) // len(self.candidates))
+        own = take(self._weights.ravel(), words * self.space.dimensions + units)
+        return own, take(self._by_unit, group * self.space.dimensions + units)
 
     def logits(self, words: Words, sums: Any) -> tuple[NodeValues, CandidateValues]:
         return sums
 
     def weighted(self, words: Array, weights: Array, active: Active) -> Array:
-        places = words[..., None] * self.space.dimensions + active[:, None]
-        return (weights * (self._weights.ravel()[places].sum(axis=2) - self._bias[words])).sum()
+        moments = tally_outer(words.T, weights.T, active.T, self._weights.shape)
+        return (moments * self._weights).sum() - tally(words, weights, len(moments)) @ self._bias
 
 
 def sums_of(

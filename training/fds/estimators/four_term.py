@@ -8,21 +8,23 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from flax import nnx
-from jax import Array
+from jax import Array, lax
 
 from funcsem.errors import FuncsemError
 from funcsem.fds import triples
-from funcsem.fds.arrays import CandidateValues, Key, NodeValues, Scalar
+from funcsem.fds.arrays import CandidateValues, Fields, Key, NodeValues, Scalar
 from funcsem.fds.entities import Active, BinaryEntities
 from funcsem.fds.metropolis import Chains, Target, resample_entities
 from funcsem.fds.module import Fds
 from funcsem.fds.packing import Layout
 from funcsem.fds.situations import Rbm
+from funcsem.fds.sparse import sums_before
 from funcsem.fds.sums import sums_of
+from funcsem.fds.triples import ARGUMENTS, VERB, Triples, by_label
 from training.fds.estimators.base import Batch, Estimate, Estimator, EstimatorState
 
-# Which of verb, subject and object a graph has. Negative situations take these in turn.
-SHAPES = np.array([[1, 1, 1], [1, 1, 0], [1, 0, 1]], np.float32)
+# Whether each run of `Triples` has a subject, and an object.
+_SHAPES = np.array([[1, 0], [1, 1], [0, 1]])
 
 
 def _binary_space(model: Fds) -> BinaryEntities:
@@ -66,9 +68,9 @@ def _log_word(batch: Batch, own: NodeValues, others: CandidateValues) -> NodeVal
 def sample_given_words(key: Key, model: Fds, batch: Batch, active: Active, steps: int) -> Chains:
     """Move the verbs' entities given their words and their arguments, and then the reverse."""
     space, graphs, present = _binary_space(model), batch.graphs, _present(batch)
-    sums = sums_of(model.semantics, space, batch.candidates)
+    rbm, sums = model.situation, sums_of(model.semantics, space, batch.candidates)
 
-    def move(key: Key, slots: slice, neighbours: Array) -> Chains:
+    def move(key: Key, slots: slice, field: Fields) -> Chains:
         words, denied, own_weights, start = (
             _in_slots(nodes, slots)
             for nodes in (graphs.word, graphs.denied, batch.own_weights, active)
@@ -77,7 +79,7 @@ def sample_given_words(key: Key, model: Fds, batch: Batch, active: Active, steps
             graphs=graphs.replace(word=words, denied=denied), own_weights=own_weights
         )
         target = Target(
-            triples.field_at(model.situation, space, neighbours, present, slots),
+            space.padded(field + rbm.unit_bias[...], 1),
             lambda units: sums.terms(words, units),
             lambda totals: _log_word(part, *sums.logits(words, totals)),
         )
@@ -88,8 +90,11 @@ def sample_given_words(key: Key, model: Fds, batch: Batch, active: Active, steps
         return jnp.concatenate([verbs[:, None], pairs], axis=1).reshape(-1, *verbs.shape[1:])
 
     verb_key, argument_key = jax.random.split(key)
-    verbs = move(verb_key, triples.VERB, active.reshape(len(present), 3, -1))
-    arguments = move(argument_key, triples.ARGUMENTS, verbs.active[:, None])
+    by_slot = active.reshape(len(present), 3, -1).swapaxes(0, 1)
+    messages = triples.to_verbs(rbm, space, by_slot[ARGUMENTS]) * present.T[ARGUMENTS, :, None]
+    verbs = move(verb_key, VERB, messages.sum(axis=0))
+    messages = triples.to_arguments(rbm, space, verbs.active[None])
+    arguments = move(argument_key, ARGUMENTS, lax.collapse(messages.swapaxes(0, 1), 0, 2))
     return jax.tree.map(joined, verbs, arguments)
 
 
@@ -99,19 +104,34 @@ def sample_predicates(
     """`count` draws from P(c′ | x) for each node: the words and their logits, (node, draw)."""
     logits = jnp.concatenate([own[:, None], others], axis=1)
     weights = jnp.concatenate([batch.own_weights[:, None], batch.weights()], axis=1)
-    bounds = jnp.cumsum(weights * jax.nn.sigmoid(logits), axis=1)
-    positions = jax.random.uniform(key, (len(own), count)) * bounds[:, -1:]
-    drawn = (bounds[:, None, :-1] < positions[..., None]).sum(axis=2)
+    bounds = sums_before((weights * jax.nn.sigmoid(logits)).T)
+    positions = jax.random.uniform(key, (count, len(own))) * bounds[-1]
+    drawn = (bounds[1:-1, None] < positions).sum(axis=0).T
     group = jnp.arange(len(own))[:, None] // (len(own) // len(batch.candidates))
     words = jnp.where(drawn, batch.candidates[group, drawn - 1], batch.graphs.word[:, None])
     return words, jnp.take_along_axis(logits, drawn, axis=1)
 
 
-def _negative_weights(shapes: np.ndarray, present: Array) -> Array:
-    """Weights that make the negative situations of each shape count as the batch's graphs do."""
-    graphs = (present[:, None] == SHAPES).all(axis=2).sum(axis=0)
-    shape = np.arange(len(shapes)) % len(SHAPES)
-    return shapes * (graphs / np.bincount(shape))[shape, None]
+def _situation_terms(
+    rbm: Rbm, space: BinaryEntities, active: Active, present: Array, negatives: Triples
+) -> Scalar:
+    """Σ −E over the batch's situations, less the same over the negative ones.
+
+    The negative situations of each shape count for as much as the batch's graphs of that shape.
+    """
+    run = len(negatives.verbs) // len(_SHAPES)
+    graphs = present[:, 0] @ (present[:, None, ARGUMENTS] == _SHAPES).all(axis=2)
+    against = jnp.repeat(-graphs / run, run)
+    by_slot = active.reshape(len(present), 3, -1).swapaxes(0, 1)
+    heads = jnp.hstack([by_slot[VERB].repeat(2, axis=0), by_label(negatives.verbs)])
+    dependents = jnp.hstack([by_slot[ARGUMENTS], negatives.arguments])
+    weights = jnp.hstack([present.T[ARGUMENTS], by_label(against)])
+    verbs, verb_weights = jnp.vstack([by_slot[0], negatives.verbs]), jnp.r_[present[:, 0], against]
+    return (
+        triples.link_harmony(rbm, space, heads, dependents, weights)
+        + triples.unit_harmony(rbm, space, verbs, verb_weights)
+        + triples.unit_harmony(rbm, space, dependents, weights)
+    )
 
 
 def _last_entities(batch: Batch, active: Active, kept: Array) -> Array:
@@ -126,7 +146,7 @@ class FourTerm(Estimator):
     """The gradient of log P(words), with a sampled entity for each token.
 
     Its state has the active units (word, C) of each word's last entity, from which the word's next
-    token starts, and the negative situations (graph, slot, unit).
+    token starts, and the negative situations, as `Triples`.
 
     Args:
         entity_steps: Metropolis-Hastings swaps for each token.
@@ -141,22 +161,23 @@ class FourTerm(Estimator):
     def init(self, key: Key, model: Fds, layout: Layout) -> EstimatorState:
         space = _binary_space(model)
         _require_supported(model, layout)
-        graphs = max(ceil(layout.nodes / 3 / self.graphs_per_negative), len(SHAPES))
+        run = ceil(layout.nodes / 3 / self.graphs_per_negative / len(_SHAPES))
         words = len(model.semantics.weights[...])
         # A chain may start anywhere, so these need not be exact samples.
-        fields = jnp.pad(model.word_fields(jnp.arange(words)), ((0, 3 * graphs), (0, 0)))
+        fields = jnp.pad(model.word_fields(jnp.arange(words)), ((0, 7 * run), (0, 0)))
         noise = jax.random.gumbel(key, (len(fields), space.dimensions))
         active = space.active(space.padded(fields, 1) + noise)
-        return EstimatorState(active[:words], space.dense(active[words:]).reshape(graphs, 3, -1))
+        rows, verbs, arguments = jnp.split(active, [words, words + 3 * run])
+        return EstimatorState(rows, Triples(verbs, arguments.reshape(2, 2 * run, -1)))
 
     def step(self, key: Key, model: Fds, state: EstimatorState, batch: Batch) -> Estimate:
         space, graphs, present = _binary_space(model), batch.graphs, _present(batch)
         entity_key, situation_key, predicate_key = jax.random.split(key, 3)
-        active, totals, accepted = sample_given_words(
+        active, totals, log_word, accepted = sample_given_words(
             entity_key, model, batch, state.rows[graphs.word], self.entity_steps
         )
-        shapes = np.resize(SHAPES, (len(state.shared), 3))
-        situations = triples.sweep(situation_key, model.situation, state.shared, shapes)
+        redrawn = triples.redraw(situation_key, model.situation, space, state.shared)
+        situations = Triples(state.shared.verbs, redrawn.arguments)
         own, others = sums_of(model.semantics, space, batch.candidates).logits(graphs.word, totals)
         rivals, rival_logits = sample_predicates(predicate_key, batch, own, others, self.negatives)
 
@@ -168,18 +189,14 @@ class FourTerm(Estimator):
 
         def surrogate(model: Any) -> Scalar:
             """A function whose gradient is the four terms, negated for descent."""
-            entities = space.dense(active).reshape(len(present), 3, -1)
-            first = triples.harmony(model.situation, entities, present)
-            second = triples.harmony(
-                model.situation, situations, _negative_weights(shapes, present)
-            )
+            first_two = _situation_terms(model.situation, space, active, present, situations)
             sums = sums_of(model.semantics, space, batch.candidates)
-            return second - first - sums.weighted(words, factors, active)
+            return -first_two - sums.weighted(words, factors, active)
 
         shares = present.ravel() / present.sum().clip(1)
         diagnostics = {
-            "loss": -shares @ _log_word(batch, own, others),
+            "loss": -shares @ log_word,
             "acceptance": shares @ accepted / self.entity_steps,
         }
-        state = EstimatorState(_last_entities(batch, active, state.rows), situations)
+        state = EstimatorState(_last_entities(batch, active, state.rows), redrawn)
         return Estimate(nnx.grad(surrogate)(model), state, diagnostics)
