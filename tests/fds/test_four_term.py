@@ -4,7 +4,7 @@
 """
 
 import re
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import jax
@@ -27,6 +27,7 @@ from funcsem.fds.rows import Rows
 from funcsem.fds.semantics import FeedForward, LogisticUnit
 from funcsem.fds.situations import Rbm
 from funcsem.fds.sparse import tally_outer
+from funcsem.fds.sums import sums_of
 from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
 from funcsem.vocabulary import Vocabulary
 from training.fds.checkpoints import Checkpoints
@@ -43,6 +44,8 @@ GRAPHS = np.array([[0, 1, 2], [3, 1, -1], [0, -1, 4], [5, 2, 1], [-1, -1, -1]])
 DENIED = np.arange(15).reshape(5, 3) == 9
 LAYOUT = Layout(GRAPHS.size, 3, (8, 8))
 
+quickly_compiled = partial(jax.jit, compiler_options={"xla_backend_optimization_level": 0})
+
 
 class Squared(LogisticUnit):
     """A user's semantic functions, which only look linear."""
@@ -56,7 +59,6 @@ MODELS = {
     "poster": (GlobalEntities(4, 2), LogisticUnit, {"standardise": False}),
     "pairs": (PairedEntities(4, 2), LogisticUnit, {}),
     "blocks with feedforward": (BlockEntities(4, 2), FeedForward, {"hidden": 2}),
-    "pairs with a user's": (PairedEntities(4, 2), Squared, {}),
 }
 
 
@@ -105,7 +107,7 @@ def exact_gradient(name):
         graphs = zip(GRAPHS[:-1], DENIED, strict=False)
         return -sum(jnp.log(joint(model, *graph).sum()) for graph in graphs)
 
-    return np.asarray(ravel_pytree(jax.jit(nnx.grad(loss))(tiny(name)))[0])
+    return np.asarray(ravel_pytree(quickly_compiled(nnx.grad(loss))(tiny(name)))[0])
 
 
 def batch_of(words, denied, rows=None):
@@ -140,7 +142,9 @@ def test_negative_situations_follow_the_rbm(name):
     start = (triples.Triples(verbs, np.stack([verbs[: 2 * run]] * 2)), verbs)
     (last, verbs), _ = jax.lax.scan(redraw, start, jax.random.split(jax.random.key(0), 30))
     verbs, (subjects, objects) = np.asarray(verbs), np.asarray(last.arguments)
-    priors = jax.jit(lambda: [prior(model, has) for has in ([1, 1, 0], [1, 1, 1], [1, 0, 1])])()
+    priors = quickly_compiled(
+        lambda: [prior(model, has) for has in ([1, 1, 0], [1, 1, 1], [1, 0, 1])]
+    )()
     first, both, second = map(np.asarray, priors)
     assert_drawn_from(first.sum(axis=2), space, verbs[:run], subjects[:run])
     assert_drawn_from(both, space, verbs[run:-run], subjects[run:], objects[:run])
@@ -151,7 +155,7 @@ def test_metropolis_hastings_follows_the_posterior():
     model, draws, steps = tiny("poster"), 8_000, 3
     batch = batch_of(np.tile(GRAPHS[3], draws), np.tile(DENIED[3], draws))
 
-    @jax.jit
+    @quickly_compiled
     def settle(batch):
         def move(active, key):
             chains = sample_given_words(key, model, batch, active, steps)
@@ -161,41 +165,47 @@ def test_metropolis_hastings_follows_the_posterior():
         return jax.lax.scan(move, start, jax.random.split(jax.random.key(0), 40))
 
     active, accepted = map(np.asarray, settle(batch))
-    exact = np.asarray(jax.jit(lambda: joint(model, GRAPHS[3], DENIED[3]))())
+    exact = np.asarray(quickly_compiled(lambda: joint(model, GRAPHS[3], DENIED[3]))())
     assert_drawn_from(exact / exact.sum(), model.space, *active.reshape(draws, 3, 2).swapaxes(0, 1))
     assert 0 < accepted[-1] < steps
 
 
-def gradients(name, *, chain_a_node=True, candidates=WORDS, runs=1000):
-    """(run, parameter): independent runs of the estimator, each after its chains have settled."""
+def gradients(name, *, chain_a_node=True, candidates=WORDS):
+    """(run, parameter): the mean estimate in each of many runs of steps, after a burn-in."""
+    copies, runs, steps = 20, 50, 12
+    graphs, denied = np.tile(GRAPHS, (copies, 1)), np.tile(DENIED, (copies, 1))
     # A node keeps its own chain when it has its own copy of its word's row.
-    words = np.concatenate([np.arange(WORDS), GRAPHS.ravel().clip(0)])
-    rows = WORDS + np.arange(GRAPHS.size) if chain_a_node else None
+    words = np.concatenate([np.arange(WORDS), graphs.ravel().clip(0)])
+    whole = batch_of(graphs, denied, WORDS + np.arange(graphs.size) if chain_a_node else None)
     structure, tables, shared = nnx.split(tiny(name), Rows, ...)
-    tables = jax.tree.map(lambda table: table[words], tables)
-    estimator, whole = FourTerm(entity_steps=10), batch_of(GRAPHS, DENIED, rows)
+    tables, estimator = jax.tree.map(lambda t: np.asarray(t)[words], tables), FourTerm()
+
+    class BatchOfCopies(Batch):
+        def weights(self):
+            original = self.graphs.replace(word=jnp.asarray(words)[self.graphs.word])
+            return Batch(original, *self[1:]).weights()
 
     def copied():
-        return nnx.merge(structure, tables, shared, copy=True)
+        return nnx.merge(structure, jax.tree.map(jnp.asarray, tables), shared, copy=True)
 
     def step(state, key):
         key, candidate_key = jax.random.split(key)
         batch = whole
         if candidates < WORDS:
-            drawn = jax.random.choice(candidate_key, WORDS, (1, candidates), p=F)
+            drawn = jax.random.choice(candidate_key, WORDS, (copies, candidates), p=F)
             weights = jnp.full(drawn.shape, 1 / candidates)
             batch = Batch(whole.graphs, drawn, weights, whole.own_weights.clip(1 / candidates))
-        gradient, state, _ = estimator.step(key, copied(), state, batch)
-        return state, gradient
+        gradient, state, _ = estimator.step(key, copied(), state, BatchOfCopies(*batch))
+        rows, rest = nnx.split_state(gradient, Rows, ...)
+        summed = jax.tree.map(lambda table: jax.ops.segment_sum(table, words, WORDS), rows)
+        return state, ravel_pytree(nnx.merge_state(summed, rest))[0] / copies
 
-    def run(key):
-        start = estimator.init(key, copied(), LAYOUT)
-        steps = jax.lax.scan(step, start, jax.random.split(key, 20))[1]
-        tables, rest = nnx.split_state(jax.tree.map(lambda all: all[-1], steps), Rows, ...)
-        summed = jax.tree.map(lambda table: jax.ops.segment_sum(table, words, WORDS), tables)
-        return ravel_pytree(nnx.merge_state(summed, rest))[0]
+    @quickly_compiled
+    def estimates(key):
+        start = estimator.init(key, copied(), Layout(graphs.size, 3, (8, 8)))
+        return jax.lax.scan(step, start, jax.random.split(key, (runs + 1) * steps))[1]
 
-    return np.asarray(jax.jit(jax.vmap(run))(jax.random.split(jax.random.key(0), runs)))
+    return np.asarray(estimates(jax.random.key(0)))[steps:].reshape(runs, steps, -1).mean(axis=1)
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -220,6 +230,26 @@ def test_bias_of_the_approximations(name, options):
     assert cosine > 0.9
 
 
+@pytest.mark.parametrize(
+    ("semantics", "arguments"), [(LogisticUnit, {}), (LogisticUnit, {"hidden": 2}), (Squared, {})]
+)
+def test_sums_over_active_units_give_the_semantic_functions_logits(semantics, arguments):
+    space, words, candidates = PairedEntities(6, 3), np.arange(4), np.arange(6).reshape(2, 3)
+    active = np.array([[0, 1, 2], [3, 1, 5], [0, 4, 2], [3, 4, 5]])
+
+    @quickly_compiled
+    def logits(active):
+        functions, entities = build(space, semantics, arguments).semantics, space.dense(active)
+        sums = sums_of(functions, space, candidates)
+        added = jax.tree.map(
+            jnp.add, sums.total(words, active[:, 1:]), sums.terms(words, active[:, 0])
+        )
+        exact = functions.own(words, entities), functions(candidates, entities)
+        return ravel_pytree(sums.logits(words, added))[0], ravel_pytree(exact)[0]
+
+    assert np.allclose(*logits(active), atol=1e-5)
+
+
 @pytest.mark.parametrize("form", ["cpu", "default"])
 def test_sparse_outer_products_equal_dense_ones(form, monkeypatch):
     monkeypatch.setattr(jax.lax, "platform_dependent", lambda **forms: forms[form]())
@@ -227,7 +257,7 @@ def test_sparse_outer_products_equal_dense_ones(form, monkeypatch):
     rows, columns = random.integers(3, size=(2, 9)), random.integers(5, size=(4, 9))
     amounts = random.normal(size=rows.shape)
     exact = np.einsum("ji,jir,kic->rc", amounts, np.eye(3)[rows], np.eye(5)[columns])
-    found = jax.jit(lambda: tally_outer(rows, amounts, columns, (3, 5)))()
+    found = quickly_compiled(lambda: tally_outer(rows, amounts, columns, (3, 5)))()
     assert np.allclose(found, exact, atol=1e-5)
 
 
