@@ -21,32 +21,34 @@ from funcsem.fds.sparse import sums_before, take
 
 # Beyond this, float32 could not hold h + λ to a hundredth.
 _LARGEST_FIELD = 1e5
-_MOST_BISECTIONS = 32
+_MOST_PROBES = 48
+# A count of C may be e to this less likely than under the best λ. float32 reaches e to −87.
+_SLACK = 20
 
 
 def _shift(field: Array, cardinality: int) -> NodeValues:
-    """A λ for each column of `field` (unit, entity), by bisection. Most need no step of it."""
+    """A λ for each column of `field` (unit, entity), by a search that mostly ends at once.
 
-    def excess(shift: NodeValues) -> NodeValues:
-        """How far the mean count is above C, or zero if that is within five deviations."""
-        on = jax.nn.sigmoid(field + shift)
-        distance, variance = on.sum(axis=0) - cardinality, (on * (1 - on)).sum(axis=0)
-        return jnp.where(distance**2 > 25 * variance + 0.01, distance, 0)
+    log P(C are on) is concave in λ, and its slope is C less the mean count. So a λ falls short of
+    the best by at most that slope times the width of an interval that holds both.
+    """
 
-    def bisect(state: tuple[Array, ...]) -> tuple[Array, ...]:
-        steps, low, high, shift, distance = state
-        low, high = jnp.where(distance < 0, shift, low), jnp.where(distance > 0, shift, high)
-        shift = jnp.where(distance == 0, shift, (low + high) / 2)
-        return steps + 1, low, high, shift, excess(shift)
+    def probe(state: tuple[Array, ...]) -> tuple[Array, ...]:
+        probes, low, high, shift, unsettled = state
+        stride = jnp.minimum(0.75 * 3.0**probes, (high - low) / 2)
+        shift = jnp.where(unsettled, low + stride, shift)
+        slope = cardinality - jax.nn.sigmoid(field + shift).sum(axis=0)
+        low, high = jnp.where(slope > 0, shift, low), jnp.where(slope > 0, high, shift)
+        return probes + 1, low, high, shift, jnp.abs(slope) * (high - low) > _SLACK
 
-    def unsettled(state: tuple[Array, ...]) -> Array:
-        return (state[0] < _MOST_BISECTIONS) & state[-1].any()
+    def goes_on(state: tuple[Array, ...]) -> Array:
+        return (state[0] < _MOST_PROBES) & state[-1].any()
 
     # The mean count is at most C at the first, as σ(z) < exp(z), and at least C at the second.
     low = log(cardinality) - jax.nn.logsumexp(field, axis=0)
     high = log(cardinality / (len(field) - cardinality)) - field.min(axis=0)
-    guess = low + 0.5
-    return lax.while_loop(unsettled, bisect, (jnp.int32(0), low, high, guess, excess(guess)))[3]
+    start = (jnp.int32(0), low, high, low, jnp.ones(low.shape, bool))
+    return lax.while_loop(goes_on, probe, start)[3]
 
 
 def _products(first: Array, second: Array, size: int, sign: int) -> Array:

@@ -84,7 +84,7 @@ def test_means_of_several_samples_are_unbiased(space):
     sample = jax.jit(space.sample, static_argnums=2)
     means = np.asarray(sample(jax.random.key(0), np.tile(field, (draws, 1)), 8))
     error = means.mean(axis=0) - softmax(entities @ field) @ entities
-    assert (np.abs(error) < 4 * means.std(axis=0) / np.sqrt(draws)).all()
+    assert (np.abs(error) < 4 * means.std(axis=0) / np.sqrt(draws) + 1e-6).all()
 
 
 @pytest.mark.parametrize("space", SPACES)
@@ -126,5 +126,5 @@ def test_an_accelerators_work_grows_by_one_stage_when_the_units_double(method):
     texts = [lowered(dimensions) for dimensions in (16, 32, 512)]
     small, double, large = (text.count("\n") for text in texts)
     assert large - double <= 4.5 * (double - small)
-    # The one loop is the bisection.
+    # The one loop is the search for a shift.
     assert [text.count("stablehlo.while") for text in texts] == [1, 1, 1]

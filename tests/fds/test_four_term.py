@@ -71,7 +71,9 @@ def build(space, semantics=LogisticUnit, arguments=(), **parts):
 @cache
 def tiny(name):
     random, shapes = np.random.default_rng(0), nnx.eval_shape(lambda: build(*MODELS[name]))
-    return jax.tree.map(lambda p: jnp.asarray(0.8 * random.normal(size=p.shape), "f"), shapes)
+    # With large logits, chains would mix too slowly for runs of steps to be independent.
+    scale = 0.8 / shapes.semantics.gain
+    return jax.tree.map(lambda p: jnp.asarray(scale * random.normal(size=p.shape), "f"), shapes)
 
 
 def every_entity(space):
@@ -271,7 +273,7 @@ def test_the_lowered_step_has_no_loop_over_the_units(platform):
     conditions = re.findall(r"cond \{(.*?)\} do \{", text, re.DOTALL)
     limits = [int(re.search(r"dense<(\d+)> : tensor<i32>", cond)[1]) for cond in conditions]
     assert len(limits) == text.count("stablehlo.while") > 0
-    assert max(limits) <= 32
+    assert max(limits) <= 48
 
 
 class OtherSituations(Rbm):
