@@ -81,7 +81,7 @@ def _team(model: Model, peers: Sequence[Model]) -> tuple[Model, ...]:
 
 
 class McRae(NormsBenchmark):
-    """`mcrae` scores folds 1 to 9, and `mcrae-dev` scores fold 0, on which both are tuned."""
+    """With the `name` mcrae, folds 1 to 9; with mcrae-dev, fold 0, on which both are tuned."""
 
     def __init__(self, name: str = "mcrae") -> None:
         protocol = protocol_for("mcrae")
@@ -92,7 +92,7 @@ class McRae(NormsBenchmark):
 
 
 class MixedNorms(NormsBenchmark):
-    """`mixed-norms-dev` scores six folds of the model-labelled norms, and `mixed-norms` four."""
+    """The model-labelled norms: four folds by the `name` mixed-norms, six by mixed-norms-dev."""
 
     def __init__(self, name: str = "mixed-norms") -> None:
         protocol = protocol_for(MIXED)
