@@ -139,7 +139,10 @@ def read(
 def documents(
     inputs: Paths, settings: Mapping[str, Any] | None = None, *, format: str | None = None
 ) -> Iterator[Document]:
-    """The documents that `read` would store, lazily and in this process, with nothing written."""
+    """The documents that `read` would store, lazily and in this process, with nothing written.
+
+    `inputs`, `settings` and `format` are as for `read`.
+    """
     chosen = ReadSettings().changed(settings or {})
     cutter, tally, totals = Cutter(chosen, format), Tally(), Totals()
     for document, _ in analyse(cutter.passages(find(inputs)), chosen, tally):

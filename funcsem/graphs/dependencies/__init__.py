@@ -22,12 +22,12 @@ __all__ = ["from_conllu", "from_spacy"]
 
 
 def from_conllu(block: str) -> Sentence:
-    """One sentence's lines, with or without comments. Raises `BadRecord`."""
+    """From `block`, one sentence's lines with or without comments. Raises `BadRecord`."""
     return _sentence(conllu.decode(block))
 
 
 def from_spacy(span: Any) -> Sentence:
-    """One sentence of a parsed spaCy `Doc`. Raises `BadRecord`."""
+    """From `span`, one sentence of a parsed spaCy `Doc`. Raises `BadRecord`."""
     tokens = list(span)
     first = tokens[0].i if tokens else 0
     heads = [token.head.i - first + 1 if token.head != token else 0 for token in tokens]
