@@ -111,15 +111,17 @@ class ComplexVectors:
     def mean_overlaps(self, word: int) -> np.ndarray:
         """√(Ω(x, y) · Ω(y, x)) of `word` with every word, in one pass over the stored entries."""
         values, span = self.values, self.entries(word)
-        own = np.zeros(values.shape[1], np.float32)
-        own[values.indices[span]] = np.abs(values.data[span])
-        common = []
+        own, contexts = np.abs(values.data[span]), values.indices[span]
+        importance, places = self.importance[contexts], np.zeros(values.shape[1], np.int32)
+        places[contexts] = np.arange(1, len(contexts) + 1)
+        is_own, common = places > 0, []
         for first, last in ranges(np.diff(values.indptr), _ENTRIES_AT_ONCE):
             starts = values.indptr[first : last + 1]
-            columns, data = (part[starts[0] : starts[-1]] for part in (values.indices, values.data))
-            least = np.minimum(np.abs(data), own.take(columns))
-            block = csr_array((least, columns, starts - starts[0]), (last - first, len(own)))
-            common.append(block @ self.importance)
+            found = starts[0] + np.flatnonzero(is_own.take(values.indices[starts[0] : starts[-1]]))
+            place = places.take(values.indices.take(found)) - 1
+            least = np.minimum(np.abs(values.data.take(found)), own.take(place))
+            shared = (least, place, np.searchsorted(found, starts).astype(np.int32))
+            common.append(csr_array(shared, (last - first, len(own))) @ importance)
         return equations.quotient(np.concatenate(common), np.sqrt(self.mass * self.mass[word]))
 
     def table(
