@@ -16,7 +16,7 @@ __all__ = ["corpus_inputs", "fetch", "whereabouts"]
 
 
 def fetch(name: str) -> Path:
-    """The path of one benchmark file, such as `mcrae-norms` or `simlex`."""
+    """The path of the benchmark file with this `name`, such as `mcrae-norms` or `simlex`."""
     if name not in DATASETS:
         raise unknown_name("data set", name, DATASETS)
     dataset = DATASETS[name]
@@ -46,7 +46,10 @@ def _unpack(archive: Path, file: str) -> Path:
 
 
 def whereabouts(name: str) -> str:
-    """`FUNCSEM_DATA`, `cache`, `absent`, or how much of a corpus is at hand. Nothing is fetched."""
+    """Where the data set `name` is. Nothing is fetched.
+
+    It is `FUNCSEM_DATA`, `cache`, `absent`, or how much of a corpus is at hand.
+    """
     if name in CORPORA:
         return corpus_whereabouts(name)
     download = benchmark_download(DATASETS[name])

@@ -80,7 +80,7 @@ def _announce(name: str) -> None:
 
 
 def corpus_inputs(name: str) -> list[Path]:
-    """The inputs of `simplewiki` or `redwoods`, ready for `funcsem.read`.
+    """The inputs of the corpus `name`, `simplewiki` or `redwoods`, ready for `funcsem.read`.
 
     What FUNCSEM_DATA lacks of the corpus is downloaded.
     """

@@ -144,9 +144,10 @@ def ablate(
 ) -> Ablation:
     """Measure the effect of each change in `grid`, and write its table and plot to `out`.
 
-    The arguments are those of `run`. `vary`, such as `{"fds.epochs": [1, 2]}`, replaces the grid's
-    own changes. `workers` models train at once; by default one does, on every core. A model that
-    fails is listed in `failures`, and is tried again by the next call.
+    `settings`, `corpus`, `models`, `on`, `methods`, `seeds` and `scheduler` are as for `run`.
+    `vary`, such as `{"fds.epochs": [1, 2]}`, replaces the grid's own changes. `dry_run` only checks
+    the grid and lists its cells. `workers` models train at once; by default one does, on every
+    core. A model that fails is listed in `failures`, and is tried again by the next call.
     """
     keys = {"corpus": corpus, "models": models, "benchmarks": on, "methods": methods}
     experiment = load_experiment(grid, settings, vary=vary, seeds=seeds, **keys)

@@ -76,6 +76,7 @@ class Ablation:
         return Grid(columns, body, caption)
 
     def latex(self) -> str:
+        """The table of effects, as it is in `tables/effects.tex`."""
         return to_latex(self.table())
 
     def plot(self) -> "Plot | None":

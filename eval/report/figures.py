@@ -86,7 +86,7 @@ def reliability_diagram(results: Results) -> Plot | None:
 
 
 def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
-    """The most opposed words and the most similar others, among common ones with this word's part of speech."""
+    """The most opposed words and the nearest others, among common ones of its part of speech."""
     assert isinstance(model, HasComplexSimilarity)
     vocabulary = model.vocabulary
     others = np.array(
