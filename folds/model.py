@@ -130,7 +130,10 @@ class FoldsModel(Model):
 
     @takes_words(2, paired=False)
     def complex_cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """The cosine of the complex vectors, topical contexts included. Axes: (row, column)."""
+        """The cosine of each complex vector of `rows` with each of `columns`. Axes: (row, column).
+
+        Topical contexts are included.
+        """
         return self.complex_vectors.cosines(rows, columns, families(self.record.contexts))
 
     def similarity_matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

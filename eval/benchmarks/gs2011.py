@@ -1,4 +1,4 @@
-"""GS2011 and GS2013: how well a second verb fits the sense of a verb with its subject and object."""
+"""GS2011 and GS2013: how well a second verb fits a verb with its subject and object."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -130,19 +130,22 @@ class FdsModel(VectorModel):
         return found
 
     def truth_in_context(self, situations: Sequence[Context], words: Words) -> np.ndarray:
-        """t_c of each situation's focus, for each of `words`. Axes: (situation, word)."""
+        """t_c of each of `words`, at the focus of each of `situations`. Axes: (situation, word)."""
         return self.inference.truth_in_context(*self._asked(situations, words))
 
     def log_choices(self, situations: Sequence[Context], words: Words) -> np.ndarray:
-        """log P(word | the entity of each situation's focus). Axes: (situation, word)."""
+        """log P(each of `words` | the focus of each of `situations`). Axes: (situation, word)."""
         return self.inference.log_choices(*self._asked(situations, words))
 
     def fit_in_context(self, situations: Sequence[Context], words: Words) -> np.ndarray:
-        """log t_c(x) / Z(x): how much truer each word is than most. Axes: (situation, word)."""
+        """log t_c(x) / Z(x): how much truer of a focus each of `words` is than most words.
+
+        x is the focus of each of `situations`. Axes: (situation, word).
+        """
         return self.inference.fit_in_context(*self._asked(situations, words))
 
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
-        """How well each of `words` fits beside each (label, other word). Axes: (word, link)."""
+        """How well `words` fit `links`, each a (label, other word's index). Axes: (word, link)."""
         return self.inference.link_evidence(np.atleast_1d(self.vocabulary.indices(words)), links)
 
     def semantic_function(self, word: str) -> Callable[[np.ndarray], np.ndarray]:
@@ -162,12 +165,15 @@ class FdsModel(VectorModel):
         return truth
 
     def mean_entities(self, situations: Context | Sequence[Context]) -> np.ndarray:
-        """P(unit is on) for each situation's focus. Axes: (situation, unit), or (unit,) for one."""
+        """P(unit is on) at the focus of each of `situations`.
+
+        Axes: (situation, unit), or (unit,) for one.
+        """
         units = self._units(self.inference.mean_entities(self._situations(situations)))
         return units[0] if isinstance(situations, Context) else units
 
     def sample_entities(self, context: Context, count: int = 1, *, seed: int = 0) -> np.ndarray:
-        """`count` entities for a word, or for a graph's focus. Axes: (entity, unit)."""
+        """`count` entities for the focus of `context`, drawn by `seed`. Axes: (entity, unit)."""
         _require_count(count)
         return self._units(self.inference.sample_entities(self._situation(context), count, seed))
 

@@ -36,6 +36,7 @@ class LogisticUnit(SemanticFunctions):
     Args:
         words: The size of the vocabulary.
         space: The entity space.
+        rngs: Draws the starting weights.
         standardise: Whether x is taken less its mean, and times the space's gain.
         hidden: The size of a tanh layer that all predicates share, whose units then follow x.
         initial_scale: The spread of a starting weight.

@@ -45,6 +45,8 @@ class EstimatorState(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """What an estimator's step returns: the `gradient`, its next `state`, and `diagnostics`."""
+
     gradient: nnx.State  # of the batch's summed loss, as `nnx.grad` gives it
     state: EstimatorState
     diagnostics: dict[str, Array]  # scalars for the log; `loss` is the mean for a node
