@@ -11,7 +11,8 @@ from eval import run
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import TABLES
 from funcsem.model import HasLinkEvidence
-from funcsem.storage import CACHE
+from funcsem.storage import CACHE, Stored
+from funcsem.truth import ask, can_answer
 
 
 def flipped(content):
@@ -48,6 +49,8 @@ def model_answers(path):
     if isinstance(model, HasLinkEvidence):
         links = [("ARG1-of", model.vocabulary.find("eat_v"))]
         answers.append(model.link_evidence(np.arange(8), links).tolist())
+    if can_answer(model):
+        answers.append(ask(model, "all x.(cow(x) -> animal(x))")[0].probability)
     return answers
 
 
@@ -70,7 +73,9 @@ def test_a_damaged_file_is_named_or_was_not_needed(stored, damage, corpus, train
             except FuncsemError as error:
                 assert path.name in str(error)
                 named.add(path)
-    assert len(named) >= len(files(folder)) - 1  # a log is not needed to answer
+            with pytest.raises(FuncsemError, match=path.name):  # whether it was needed or not
+                Stored.open(folder, "corpus" if stored == "corpus" else "model").verify()
+    assert len(named) > len(files(folder)) / 2
 
 
 @pytest.mark.usefixtures("no_plots")
