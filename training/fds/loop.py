@@ -45,7 +45,7 @@ from training.fds.step import (
 HELD_OUT = "held_out_log_likelihood"
 STEPS_A_DISPATCH = 32
 _LOG_LINES = 48
-_EVALUATIONS = 3
+_STEPS_BETWEEN_EVALUATIONS = 5000
 # A held-out likelihood this many nats below the start's is divergence, even if it is finite.
 _COLLAPSE = 3.0
 
@@ -222,7 +222,7 @@ class Run:
         if not logged:
             self.log.write(0, self._evaluate(constants, state))
         log_every = ceil(total / _LOG_LINES / STEPS_A_DISPATCH) * STEPS_A_DISPATCH or 1
-        evaluate_every = ceil(total / log_every / _EVALUATIONS) * log_every
+        evaluate_every = ceil(_STEPS_BETWEEN_EVALUATIONS / log_every) * log_every
         stops = (log_every, self.settings.checkpoint_steps)
         pending, since, done = [], perf_counter(), logged
         with stop_requests() as stop, progress("Training FDS", total - done) as advance:

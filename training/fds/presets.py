@@ -31,6 +31,7 @@ FDS_LARGE = FDS.changed(
     {
         "initialisation": "random",
         "initial_scale": 0.05,
+        "min_count": 5,
         "dimensions": 640,
         "topic_share": 0.3,
         "word_dropout": 0.3,

@@ -8,7 +8,7 @@ from training.fds.settings import FdsSettings
 _BLOCKS = {3_000: 96, 45_000: 256, 1_000_000: 384}
 _BY_SIZE: dict[str, dict[int, float]] = {
     "labels": {3_000: 12, 45_000: 24},
-    "min_count": {3_000: 2, 45_000: 5},
+    "min_count": {3_000: 2, 45_000: 5, 1_000_000: 10},
     "epochs": {3_000: 15.0, 45_000: 4.0, 1_000_000: 3.0},
     "learning_rate": {3_000: 0.02, 45_000: 0.01, 1_000_000: 0.005},
     "link_learning_rate": {3_000: 0.004, 45_000: 0.001},
