@@ -19,7 +19,7 @@ from eval.writers import Score, is_number, number
 
 # Paul Tol's palettes, which colour-blind readers can tell apart.
 COLOURS = ["#0077bb", "#cc3311", "#009988", "#ee7733", "#332288"]
-COLOURS += ["#ee3377", "#999933", "#33bbee", "#882255", "#117733"]
+COLOURS += ["#ee3377", "#999933", "#33bbee", "#882255", "#117733", "#aa4499", "#ddcc77"]
 GREY = "#77808a"
 _WIDTH = 10.0  # inches
 _STYLE: dict[Any, Any] = {

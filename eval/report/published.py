@@ -33,6 +33,7 @@ _BEST = ("folds", *_FDS)
 _PIXIE = ("Pixie Autoencoder", "WikiWoods, 72M tokens", "Emerson 2020")
 _AT_SCALE = ("FDS at scale", "WikiWoods, 254M tokens", "Lo et al. 2023")
 _PATTERNS = ("8B words", "Schwartz et al. 2015")
+_ALL_PATTERNS = ("Symmetric and antonym patterns, with skip-gram", *_PATTERNS)
 
 
 def _poster(system: str, presets: tuple[str, ...], *scores: str) -> Published:
@@ -67,13 +68,8 @@ PUBLISHED = (
         "average-precision",
     ),
     Published("Symmetric patterns", *_PATTERNS, {"simlex": "0.434"}, _BEST),
-    Published(
-        "Symmetric and antonym patterns, with skip-gram",
-        *_PATTERNS,
-        {"simlex": "0.563"},
-        _BEST,
-        method="contrast",
-    ),
+    Published(*_ALL_PATTERNS, {"simlex": "0.563"}, _BEST),
+    Published(*_ALL_PATTERNS, {"simlex": "0.563"}, _BEST, method="contrast"),
 )
 
 # The poster's examples: two words, how they are related, and its model's similarity.
