@@ -7,12 +7,13 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from folds import equations
+from folds.contexts import BLANK, unpack
 from folds.counting.corpus import count_corpus, shard_groups
 from folds.model import FoldsModel, Scoring
 from folds.settings import FoldsSettings
 from folds.spilling import spill_folder
 from folds.vectors.assembly import write_vectors
-from folds.world.lexicon import TOKEN_TAG
+from folds.world.lexicon import TOKEN_TAG, Lexicon
 from funcsem.contrast.evidence import word_evidence
 from funcsem.counts import low_rank_vectors, ppmi
 from funcsem.graphs.corpus import Corpus
@@ -27,6 +28,10 @@ from funcsem.vocabulary import Vocabulary
 _MIN_COUNTS = {200: 1, 3_000: 2, 30_000: 5}
 # By the number of words. Near full rank, the SVD sets every word at right angles to the others.
 _RANKS = {100: 16, 800: 70, 5_000: 400}
+# Contexts like in(#) and eat(#, pron) say little, and in a small corpus are most of a word's row.
+_UNLEXICAL = 0.2
+_TWO_WORDS = 0.6  # eat(#, fish) repeats part of eat(#)
+_PREPOSITIONAL = 1.4  # as in the baselines
 
 
 class _Written(Stored):
@@ -57,21 +62,40 @@ def fit_folds(
         settings = fill_auto(settings, draft, dimensions=by_size(words, _RANKS))
         entries = symbols.head(words).with_columns(pl.col("pos").replace(TOKEN_TAG, ""))
         vocabulary = Vocabulary.from_frame(entries)
-        most_shared = write_vectors(counts, settings, folder, draft, run)
+        most_shared, keys = write_vectors(counts, settings, folder, draft, run)
         if settings.contrasts and settings.imaginary:
             draft.save_table("contrast", word_evidence(corpus, vocabulary, run))
     draft.save_table("symbols", symbols)
     draft.save_array("shard_starts", counts.shard_starts)
     with progress("PPMI and SVD"):
-        space = _low_rank(most_shared, vocabulary.counts, settings)
+        space = _low_rank(
+            most_shared, _context_weights(keys, counts.lexicon), vocabulary.counts, settings
+        )
     scoring = Scoring(settings.weighted_angle, settings.low_rank_score)
     return FoldsModel(vocabulary, space, scoring, _Written(draft.path, {}))
 
 
-def _low_rank(counts: csr_array, frequencies: np.ndarray, settings: FoldsSettings) -> Space:
-    """An SVD of the PPMI of the complex `counts`' magnitudes, each signed by its truth value."""
+def _context_weights(keys: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+    """How much each context counts in the low-rank vectors. Chosen on similarity-dev."""
+    predicate, _, _, _, filler = unpack(keys)
+    is_filled, symbols = filler != BLANK, lexicon.symbols
+    is_preposition = np.isin(predicate, (symbols["pos"] == "p").arg_true().to_numpy())
+    is_function = (predicate >= lexicon.words) & (predicate < len(symbols))
+    cases = [
+        (is_filled & (filler >= lexicon.words), _UNLEXICAL),
+        (is_filled & is_preposition, _PREPOSITIONAL),
+        (is_function, _UNLEXICAL),
+        (is_filled & (predicate < lexicon.words), _TWO_WORDS),
+    ]
+    return np.select(*map(list, zip(*cases, strict=True)), 1).astype(np.float32)
+
+
+def _low_rank(
+    counts: csr_array, weights: np.ndarray, frequencies: np.ndarray, settings: FoldsSettings
+) -> Space:
+    """An SVD of the PPMI of the complex `counts`' magnitudes, signed by truth, times `weights`."""
     signs = counts.real.copy()
-    signs.data = 2 * equations.truth(counts.data) - 1
+    signs.data = (2 * equations.truth(counts.data) - 1) * weights[counts.indices]
     signed = ppmi(abs(counts)).multiply(signs).tocsr()
     rank = min(settings.dimensions, len(frequencies))
     vectors = low_rank_vectors(signed, frequencies, rank, settings.seed, iterations=1)

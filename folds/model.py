@@ -120,10 +120,16 @@ class FoldsModel(Model):
         return pl.DataFrame(table)[order]
 
     @takes_words(2, paired=False)
-    def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """sim(x, y) of equation 1, for each x in `rows` and y in `columns`. Axes: (row, column)."""
+    def complex_similarity(
+        self, rows: np.ndarray, columns: np.ndarray, contrast: bool = True
+    ) -> np.ndarray:
+        """sim(x, y) of equation 1, for each x in `rows` and y in `columns`. Axes: (row, column).
+
+        Without `contrast`, only denials turn τ. That suits property inference, as contrasted words
+        such as *dog* and *wolf* share most properties.
+        """
         similarity = self.complex_vectors.table(rows, columns, self._similarity).astype(complex)
-        if self.contrast is None:
+        if not contrast or self.contrast is None:
             return similarity
         opposition = self.contrast.matrix(rows, columns).clip(min=0)
         return abs(similarity) * equations.contrasted(np.angle(similarity), opposition)

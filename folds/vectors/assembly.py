@@ -45,15 +45,16 @@ class _Weighted(NamedTuple):
     log_masses: np.ndarray  # and Σ |x| log₂ μ, which with it gives Σ |x| ι once μ_max is known
     greatest_mass: float
     most_shared: csr_array
+    shared_contexts: np.ndarray
 
 
 def write_vectors(
     counts: CorpusCounts, settings: FoldsSettings, folder: Path, draft: Draft, run: Mapper
-) -> csr_array:
+) -> tuple[csr_array, np.ndarray]:
     """Write the arrays of the complex vectors and their record into `draft`, by way of `folder`.
 
-    Returns the unweighted counts of the logical contexts that the most words share. Axes: (word,
-    context).
+    Returns the unweighted counts of the logical contexts that the most words share, with axes
+    (word, context), and those contexts' keys.
     """
     words = counts.lexicon.words
     pieces, margins, sharing = _sum_buckets(counts, settings, folder, run)
@@ -70,7 +71,7 @@ def write_vectors(
 
     weigh = partial(_weigh, weights, words, _least_holders(sharing, settings.dimensions))
     sizes, magnitudes, log_masses = np.zeros(words, np.int64), np.zeros(words), np.zeros(words)
-    weighted, most_shared, masses = [], [], []
+    weighted, most_shared, keys, masses = [], [], [], []
     with progress("Weighing contexts", len(spills)) as advance:
         for spill, piece in zip(spills, run(weigh, spills), strict=True):
             spill.path.unlink()
@@ -79,13 +80,14 @@ def write_vectors(
             log_masses += piece.log_masses
             weighted.append(piece.spill)
             most_shared.append(piece.most_shared)
+            keys.append(piece.shared_contexts)
             masses.append(piece.greatest_mass)
             advance(1)
         greatest = equations.greatest_mass(np.array(masses))
         draft.save_array("mass", (magnitudes * np.log2(greatest) - log_masses).astype(np.float32))
         _write_contexts(draft, weighted, sum(widths), greatest)
         _write_entries(draft, weighted, np.cumsum([0, *widths]), sizes)
-    return hstack(most_shared, format="csr")
+    return hstack(most_shared, format="csr"), np.concatenate(keys)
 
 
 def _sum_buckets(
@@ -179,6 +181,7 @@ def _weigh(weights: Weights, words: int, least_holders: int, spill: Spill) -> _W
         np.bincount(piece.word, counted * log_mass, words),
         float(mass[logical].max(initial=0)),
         shared,
+        piece.contexts[is_shared],
     )
 
 

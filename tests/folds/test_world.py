@@ -214,6 +214,7 @@ def test_frames_and_negative_prefixes_turn_the_similarity(model_of, first, opene
     for changes in ({}, {"contrasts": False}, {"imaginary": False}):
         model = model_of([sentence(first, opener, second), *others], preset="folds", **changes)
         angle = np.angle(sim(model, first, second)) / (np.pi / 2)
+        assert model.complex_similarity(first, second, contrast=False).imag == 0
         assert (angle > 0.1) == (opposed and not changes)
         assert max(model.antonymy(first, second), 0) == approx(angle, abs=1e-4)
 
