@@ -28,7 +28,7 @@ _HEADER = re.compile(rb"\s*(\d{1,18})\s+(\d{1,18})\s*")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _FROM_GENSIM = "Load it in gensim, and write it with `save_word2vec_format`."
 _AS_TEXT = "Write each word and its numbers on a line of text, between spaces."
-_OTHER_FORMATS = {
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\xba\x16\x4f\x2f": "a fastText model (.bin or .ftz). Give the .vec file that goes with it.",
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
         f"a pickle, such as gensim's .kv or .model, which could run any code. {_FROM_GENSIM}"

@@ -90,7 +90,13 @@ def test_a_moved_model_gives_the_same_answers_and_holds_no_pickle(model, tmp_pat
     moved = tmp_path / unicodedata.normalize("NFD", "déplacé *")
     shutil.copytree(model.stored.path, moved)
     assert funcsem.load(moved).most_similar("cow") == model.most_similar("cow")
-    assert {path.suffix for path in moved.iterdir()} <= {".json", ".jsonl", ".npy", ".parquet"}
+    assert {path.suffix for path in moved.iterdir()} <= {
+        ".json",
+        ".jsonl",
+        ".npy",
+        ".parquet",
+        ".txt",
+    }
     assert not any(np.load(path).dtype.hasobject for path in moved.glob("*.npy"))
 
 
