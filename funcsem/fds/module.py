@@ -17,8 +17,8 @@ from funcsem.fds.semantics import SemanticFunctions
 from funcsem.fds.situations import Rbm
 
 # These are stored under their own names, and the rest as `part.name`.
-_UNPREFIXED = ("semantics.weights", "semantics.bias", "semantics.hidden", "situation.links")
-_UNPREFIXED += ("situation.unit_bias",)
+_UNPREFIXED = {"semantics.weights", "semantics.bias", "semantics.hidden"}
+_UNPREFIXED |= {"situation.links", "situation.unit_bias"}
 
 
 class Fds(nnx.Module):

@@ -150,4 +150,6 @@ class BagNetwork(InferenceNetwork):
             gain * (self._bag(members & others, draw) @ topics)
             for members, draw, gain in zip(bags, draws[1:], self.topic_gains[...], strict=True)
         )
-        return field + jnp.pad(lax.collapse(topic, 0, 2), ((0, 0), (self.topic_start, 0)))
+        return field + jnp.pad(
+            jnp.reshape(topic, (len(field), -1)), ((0, 0), (self.topic_start, 0))
+        )

@@ -86,4 +86,4 @@ def pack(graphs: WordGraphs, places: np.ndarray, layout: Layout, batches: int) -
         "head": head,
         "dependent": dependent,
     }
-    return Graphs(**arrays, sizes=layout.sizes, passage=layout.passage)  # type: ignore[arg-type]
+    return Graphs(**arrays, sizes=layout.sizes, passage=layout.passage)

@@ -56,7 +56,7 @@ def require_part(part: Any, group: str, shipped: Mapping[str, str]) -> None:
             raise unknown_name("part", part, [*shipped, *added])
 
 
-def _subclasses(base: type) -> Iterator[type]:
+def _subclasses(base: type[Part]) -> Iterator[type[Part]]:
     for subclass in base.__subclasses__():
         yield subclass
         yield from _subclasses(subclass)

@@ -173,7 +173,7 @@ class BatchStream:
     def _packed(self, pool: _Pool) -> list[RowBatch]:
         stacked = pack(*self._arranged(pool, self._settings.seed), self.layout, pool.steps)
         leaves, structure = jax.tree.flatten(stacked)
-        batches = (structure.unflatten(parts) for parts in zip(*leaves, strict=True))
+        batches = (jax.tree.unflatten(structure, parts) for parts in zip(*leaves, strict=True))
         return [RowBatch(*self._sampler.renumbered(graphs)) for graphs in batches]
 
     def batches(self, start: int = 0) -> Iterator[RowBatch]:

@@ -134,7 +134,9 @@ class Checkpoints:
         if [array.shape for array in arrays] != [leaf.shape for leaf in leaves if leaf.size]:
             raise self._damaged()
         stored = iter(arrays)
-        return structure.unflatten([next(stored) if leaf.size else leaf for leaf in leaves])
+        return jax.tree.unflatten(
+            structure, [next(stored) if leaf.size else leaf for leaf in leaves]
+        )
 
 
 @contextmanager

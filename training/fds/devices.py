@@ -62,8 +62,9 @@ def connect(mesh: Mesh) -> None:
 
 def cache_compilations() -> None:
     """Keep an accelerator's compiled code between runs, unless the user has chosen a place."""
-    if jax.default_backend() != "cpu" and not jax.config.jax_compilation_cache_dir:
-        jax.config.update("jax_compilation_cache_dir", str(user_cache_path("funcsem") / "jax"))
+    option = "jax_compilation_cache_dir"
+    if jax.default_backend() != "cpu" and not jax.config.values[option]:
+        jax.config.update(option, str(user_cache_path("funcsem") / "jax"))
 
 
 def from_first_process(tree: Any) -> Any:

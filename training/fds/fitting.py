@@ -57,7 +57,7 @@ def as_model(run: Run, module: Fds) -> FdsModel:
         fit_couplings(module, shards, words.counts, run.stream.link_counts, settings.coupling_limit)
     parameters, width = to_arrays(module), module.space.width
     weights = np.array(parameters["weights"])
-    weights[:, :width] = module.space.effective(weights[:, :width])  # type: ignore[arg-type]
+    weights[:, :width] = module.space.effective(weights[:, :width])
     weights[:, link_units(module) : width] *= settings.topic_weight
     vocabulary = Vocabulary(words.lemmas, words.tags, run.counts)
     space = Space.build(weights, run.counts, settings)

@@ -224,7 +224,8 @@ class Run:
         log_every = ceil(total / _LOG_LINES / STEPS_A_DISPATCH) * STEPS_A_DISPATCH or 1
         evaluate_every = ceil(_STEPS_BETWEEN_EVALUATIONS / log_every) * log_every
         stops = (log_every, self.settings.checkpoint_steps)
-        pending, since, done = [], perf_counter(), logged
+        pending: list[dict[str, jax.Array]] = []
+        since, done = perf_counter(), logged
         with stop_requests() as stop, progress("Training FDS", total - done) as advance:
             for step, state, sums in self.dispatches(constants, state, stops):  # noqa: B020
                 # Staying one dispatch ahead keeps the device busy, and a stop prompt.

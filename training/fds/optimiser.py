@@ -54,7 +54,7 @@ def schedule_factors(schedule: Any, steps: int) -> np.ndarray:
     return np.asarray(factors, np.float32)
 
 
-def gather(tables: Any, rows: Array, words: int) -> Any:
+def gather(tables: Any, rows: Array | np.ndarray, words: int) -> Any:
     """The given rows of each table of `words` rows. Anything else, such as a count, stays whole."""
     return jax.tree.map(
         lambda table: table.at[rows].get(mode="clip") if table.shape[:1] == (words,) else table,
@@ -62,7 +62,7 @@ def gather(tables: Any, rows: Array, words: int) -> Any:
     )
 
 
-def scatter(tables: Any, rows: Array, values: Any, words: int) -> Any:
+def scatter(tables: Any, rows: Array | np.ndarray, values: Any, words: int) -> Any:
     """The inverse of `gather`. A row past the end is padding, and is dropped."""
 
     def put(table: Array, new: Array) -> Array:

@@ -91,7 +91,7 @@ def whole_model(plan: Plan, constants: Constants, state: State) -> Fds:
     return nnx.merge(plan.structure, rows, state.parameters, constants.variables)
 
 
-def _without_offset(gradient: nnx.State, model: Fds) -> nnx.State:
+def _without_offset(gradient: Any, model: Fds) -> nnx.State:
     """Raising all of a word's weights only lowers its bias, at C times the rate. Leave that out."""
     weights, width = gradient["semantics"]["weights"], model.space.width
     units = model.space.effective(weights[:, :width])
