@@ -81,7 +81,8 @@ def _lines(cell: Cell, base: Cell, trials: Mapping[str, Trial]) -> Iterator[tupl
         if retrained or line.method != method:
             unchanged = [run.outcomes[line] for run in baseline if line in run.outcomes]
             record = _on_items([run.outcomes[key] for run in own], unchanged)
-            few = is_correlation(metric) and record.get("shared", record["covered"]) < MIN_ITEMS
+            items = record["shared" if unchanged else "covered"]
+            few = is_correlation(metric) and items < MIN_ITEMS
             yield line, record | ({"too_few": True} if few else {})
     if retrained and own[0].held_out:
         yield HELD_OUT, _on_held_out(own, baseline)

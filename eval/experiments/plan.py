@@ -57,7 +57,7 @@ def _entrant(entry: Any, changes: dict[str, Any]) -> Entrant:
         entry = str(changes.pop("preset"))
     if not isinstance(entry, str | Path | Preset):
         raise FuncsemError("A model is a preset, a TOML file, a model folder or a vector file.")
-    if _is_preset(entry):
+    if isinstance(entry, Preset) or _is_preset(entry):
         preset = find_preset(entry).changed(changes)
         require_plugins(preset.settings)
         return preset
@@ -87,7 +87,7 @@ def _with_target(key: str, experiment: Experiment) -> str:
     tables: dict[str, Settings] = {READER: ReadSettings()}
     for entry in experiment.models:
         name = model_name(entry)
-        preset = experiment.settings.get(f"{name}.preset", entry)
+        preset: Any = experiment.settings.get(f"{name}.preset", entry)
         if _is_preset(preset):
             tables[name] = find_preset(preset).settings
     field = key.replace("-", "_").partition(".")[0]
