@@ -160,7 +160,7 @@ def _by_stack(models: Sequence[Model], word: str, norms: Norms, method: str) -> 
     views = [View.of_entries(m, np.array([e])) for m, e in zip(models, entries, strict=True)]
     own = _own_concepts(word, views[0], norms, predictor.readings)
     require_known(models[0], len(np.setdiff1d(predictor.known, own)), norms)
-    similarities = sum(row[0] / (row.std() + 1e-12) for row in predictor.similarities(views))
+    similarities = np.sum([r[0] / (r.std() + 1e-12) for r in predictor.similarities(views)], axis=0)
     scores, calibration = predictor.scores(views, norms, own), predictor.fit.calibration
     return _Inference(
         predictor.method, views[0], own, scores, similarities, calibration, predictor.domain, pos

@@ -6,6 +6,7 @@ import numpy as np
 
 from eval.properties.view import View
 from eval.properties.words import likeliest
+from funcsem.errors import FuncsemError
 
 _SUREST = 1e-3  # a probability is kept this far from 0 and 1
 
@@ -46,6 +47,18 @@ class Statements:
         where = np.zeros((len(words), len(features)), bool)
         where[across, down] = True
         formulae = [self._formulae[feature] for feature in features]
+        where &= np.array([_is_well_formed(formula) for formula in formulae])
         answers = holds(self._model, formulae, self._words[words], where)
         self._answers[rows, columns] = answers[across, down]
         self._pending[rows, columns] = False
+
+
+def _is_well_formed(formula: str) -> bool:
+    """A name may have a word that no formula can spell, such as "o'clock"."""
+    from funcsem.truth.reading import parse_formula
+
+    try:
+        parse_formula(f"all x.({formula})")
+    except FuncsemError:
+        return False
+    return True

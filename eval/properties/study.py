@@ -99,7 +99,7 @@ class Study:
         attested = values.any(axis=0)
         task = Task(self.views, known, unknown, values[:, attested])
         inferred = method.predict(task, method.settings)
-        scores = np.repeat(inferred.min(axis=1, keepdims=True, initial=0), len(attested), axis=1)
+        scores = np.repeat(inferred.min(axis=1, keepdims=True, initial=0), values.shape[1], axis=1)
         scores[:, attested] = inferred
         return scores
 

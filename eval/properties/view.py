@@ -45,7 +45,7 @@ def cosines(left: Rows, right: Rows) -> np.ndarray:
     """Of the unit rows of `left` with those of `right`. Axes: (left, right)."""
     # Transposing the smaller of two sparse matrices is far cheaper.
     products = (right @ left.T).T
-    return products.toarray() if issparse(products) else products
+    return products if isinstance(products, np.ndarray) else products.toarray()
 
 
 class View:

@@ -13,6 +13,7 @@ from eval.properties.data import DECOYS
 from eval.properties.feature_names import opening, read_name
 from eval.properties.predictor import Predictor
 from eval.properties.protocol import Round, protocol_for
+from eval.properties.statements import Statements
 from eval.properties.study import Study
 from eval.properties.view import View
 from funcsem.vectors import VectorModel
@@ -75,6 +76,12 @@ def test_a_name_is_read_as_a_formula(sample_model, name, label, word, negated, o
 )
 def test_the_formula_of_a_name(sample_model, name, text):
     assert read_name(name, sample_model.vocabulary).text == text
+
+
+def test_a_formula_that_cannot_be_spelt_has_no_answer(view):
+    statements = Statements(view, ["animal_n(x)", "o'clock_n(x)", "exists(x,y)", ""])
+    answered = statements.signals(np.zeros(4, int), np.arange(4))[1]
+    assert answered.tolist() == [1, 0, 0, 0]
 
 
 def test_it_finds_features_that_no_known_concept_has(norms, scores, unseen):
