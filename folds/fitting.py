@@ -87,7 +87,8 @@ def _context_weights(keys: np.ndarray, lexicon: Lexicon) -> np.ndarray:
         (is_function, _UNLEXICAL),
         (is_filled & (predicate < lexicon.words), _TWO_WORDS),
     ]
-    return np.select(*map(list, zip(*cases, strict=True)), 1).astype(np.float32)
+    conditions, weights = zip(*cases, strict=True)
+    return np.select(conditions, weights, 1).astype(np.float32)
 
 
 def _low_rank(
