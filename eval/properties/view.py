@@ -22,8 +22,10 @@ _LANDMARKS = 1000
 class HasComplexSimilarity(Protocol):
     """A model with complex vectors, as FoLDS is."""
 
-    def complex_similarity(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Equation 1 of FoLDS, for each word in `rows` and each in `columns`."""
+    def complex_similarity(
+        self, rows: np.ndarray, columns: np.ndarray, *, contrast: bool = True
+    ) -> np.ndarray:
+        """Equation 1 of FoLDS for each of `rows` with each of `columns`, turned by `contrast`."""
 
     def complex_cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """The cosine of the complex vectors of `rows` and `columns`, which `vectors` summarise."""
@@ -137,7 +139,9 @@ class View:
     def complex_similarity(self) -> np.ndarray:
         """Equation 1. A real similarity is taken as Ω, with τ = 1."""
         if isinstance(self.model, HasComplexSimilarity):
-            return self._square(self.model.complex_similarity(self.words, self.words))
+            # Words that are set against each other, as dog and wolf are, still share features.
+            plain = self.model.complex_similarity(self.words, self.words, contrast=False)
+            return self._square(plain)
         return self.similarity.clip(min=0).astype(complex)
 
     @cached_property
