@@ -47,7 +47,7 @@ def _shift(field: Array, cardinality: int) -> NodeValues:
     # The mean count is at most C at the first, as σ(z) < exp(z), and at least C at the second.
     low = log(cardinality) - jax.nn.logsumexp(field, axis=0)
     high = log(cardinality / (len(field) - cardinality)) - field.min(axis=0)
-    start = (jnp.int32(0), low, high, low, jnp.ones(low.shape, bool))
+    start: tuple[Array, ...] = (jnp.int32(0), low, high, low, jnp.ones(low.shape, bool))
     return lax.while_loop(goes_on, probe, start)[3]
 
 

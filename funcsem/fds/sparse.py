@@ -21,7 +21,7 @@ def tally(places: Array, amounts: Array | float, size: int) -> Array:
     return jnp.zeros(size).at[places].add(amounts, **_INSIDE)
 
 
-def tally_outer(rows: Array, amounts: Array, columns: Array, shape: tuple[int, int]) -> Array:
+def tally_outer(rows: Array, amounts: Array, columns: Array, shape: tuple[int, ...]) -> Array:
     """A sum of sparse outer products, as a matrix of this `shape`.
 
     Product i adds `amounts[j, i]` at each of `rows[j, i]`, in each of `columns[:, i]`.

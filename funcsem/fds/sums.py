@@ -68,7 +68,7 @@ class LogitSums(EntitySums):
     def terms(self, words: Words, units: Array) -> Any:
         group = np.arange(len(words)) // (len(words) // len(self.candidates))
         own = take(self._weights.ravel(), words * self.space.dimensions + units)
-        return own, take(self._by_unit, group * self.space.dimensions + units)
+        return own, take(self._by_unit, units + group * self.space.dimensions)
 
     def logits(self, words: Words, sums: Any) -> tuple[NodeValues, CandidateValues]:
         return sums
