@@ -8,7 +8,7 @@ import numpy as np
 from funcsem.fds.module import Fds
 from funcsem.graphs.encoding import WordGraphs
 
-_MOST_LINKS_A_LABEL = 200_000
+_MOST_LINKS_A_LABEL = 100_000
 # As a share of the entities' mean variance: directions in which words hardly differ stay uncoupled.
 _RIDGE = 1.0
 
@@ -53,7 +53,9 @@ def fit_couplings(
         size = len(pairs) + len(spread)
         heads, dependents = whitened[pairs[:, 0]], whitened[pairs[:, 1]]
         head, dependent = heads.sum(axis=0) / size, dependents.sum(axis=0) / size
-        left, strengths, right = np.linalg.svd((heads - head).T @ (dependents - dependent) / size)
+        heads -= head
+        dependents -= dependent
+        left, strengths, right = np.linalg.svd(heads.T @ dependents / size)
         coupling = left * strengths.clip(max=limit * space.gain) @ right
         # The couplings already send each end the mean that the other end's bias gives it.
         means = np.asarray(rbm.centred(space.marginals(jnp.stack([head, dependent]))))
