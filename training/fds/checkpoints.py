@@ -94,11 +94,14 @@ class Checkpoints:
             self.wait()
 
     def save(self, step: int, state: State) -> None:
-        """Copy `state` to the host, and write it in the background while training goes on."""
+        """Write `state`, the state at `step`. An accelerator goes on training meanwhile."""
         self.wait()
         # Orbax refuses empty arrays, such as the hidden layer of a model that has none.
-        leaves = [np.array(leaf) for leaf in jax.tree.leaves(state) if leaf.size]
-        self._writing = self._writer.submit(self._write, step, leaves)
+        leaves = [np.asarray(leaf) for leaf in jax.tree.leaves(state) if leaf.size]
+        if jax.default_backend() == "cpu":  # those are not copies, and no core is idle
+            self._write(step, leaves)
+        else:
+            self._writing = self._writer.submit(self._write, step, leaves)
 
     def _write(self, step: int, leaves: list[np.ndarray]) -> None:
         content = ocp.args.StandardSave([*leaves, _checksums(leaves)])

@@ -125,7 +125,8 @@ def train_step(
         for variable in (rows["semantics"]["weights"], shared["situation"]["links"]):
             variable.set_value(jax.nn.relu(variable[...]))
 
-    tables = Tables(rows, row_state, chains.rows, jnp.full_like(tables.decayed, state.decay))
+    # Depending on the old values lets XLA write the new ones in place.
+    tables = Tables(rows, row_state, chains.rows, jnp.maximum(tables.decayed, state.decay))
     tables = scatter(state.tables, words.rows, tables, size)
     decay = state.decay + rates.decay
     return State(state.step + 1, decay, tables, shared, shared_state, chains.shared), diagnostics
