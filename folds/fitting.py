@@ -25,9 +25,9 @@ from funcsem.storage import Draft, Stored
 from funcsem.vocabulary import Vocabulary
 
 # By the number of sentences. A word seen once is a copy of the entity that it was seen with.
-_MIN_COUNTS = {200: 1, 3_000: 2, 30_000: 5}
+_MIN_COUNTS = {100: 1, 400: 2, 3_000: 2, 30_000: 5}
 # By the number of words. Near full rank, the SVD sets every word at right angles to the others.
-_RANKS = {100: 16, 800: 70, 5_000: 400}
+_RANKS = {100: 10, 400: 20, 1_000: 80, 5_000: 400}
 # Contexts like in(#) and eat(#, pron) say little, and in a small corpus are most of a word's row.
 _UNLEXICAL = 0.2
 _TWO_WORDS = 0.6  # eat(#, fish) repeats part of eat(#)

@@ -41,7 +41,7 @@ class Fds(nnx.Module):
     def word_fields(self, words: Words) -> Fields:
         """The part of log t_c(x) that is linear in x, where t is small."""
         gain = getattr(self.semantics, "gain", 1.0)
-        return gain * self.semantics.weights[words][:, : self.space.width]
+        return gain * self.semantics.slopes(words)[:, : self.space.width]
 
     def fields(self, graphs: Graphs, key: Key | None = None) -> Fields:
         """The inference network's field on each node."""

@@ -12,7 +12,7 @@ from funcsem.fds.rows import Rows
 
 
 class SemanticFunctions(nnx.Module, Part):
-    """The interface. Each has `weights` (predicate, unit), whose cosines are the similarities."""
+    """The interface. Each has `weights` (predicate, unit) and a `bias` (predicate,)."""
 
     weights: Rows
     bias: Rows
@@ -24,6 +24,10 @@ class SemanticFunctions(nnx.Module, Part):
     def own(self, words: Words, entities: Entities) -> NodeValues:
         """The logit for word i and entity i."""
         return self(words[:, None], entities)[:, 0]
+
+    def slopes(self, words: Words) -> Array:
+        """(word, unit): the linear part of each word's logit. Their cosines are similarities."""
+        return self.weights[words]
 
 
 def _in_groups(entities: Entities, candidates: Candidates) -> Array:
@@ -109,6 +113,11 @@ class FeedForward(LogisticUnit):
         sums = (self.layer[words] * self.features(entities)[:, None]).sum(axis=-1)
         units = jnp.tanh(sums + self.layer_bias[words])
         return super().own(words, entities) + (self.output[words] * units).sum(axis=-1)
+
+    def slopes(self, words: Words) -> Array:
+        """(word, unit): the gradient of each word's logit, where every feature is 0."""
+        gains = self.output[words] * (1 - jnp.tanh(self.layer_bias[words]) ** 2)
+        return self.weights[words] + (gains[..., None] * self.layer[words]).sum(axis=1)
 
 
 def log_normaliser(

@@ -63,7 +63,8 @@ def test_an_fds_model_has_its_parameters_whole_and_trains_further(folder, tmp_pa
     np.testing.assert_allclose(
         further.parameters["weights"], model.parameters["weights"], atol=1e-6
     )
-    assert not np.allclose(further.parameters["links"], model.parameters["links"], atol=1e-6)
+    shared = "network.matrices" if model.shape["network"] == "bags" else "links"
+    assert not np.allclose(further.parameters[shared], model.parameters[shared], atol=1e-6)
 
 
 def test_folds_finds_its_sentences_in_the_corpus(folder, expected):

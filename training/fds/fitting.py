@@ -56,7 +56,7 @@ def as_model(run: Run, module: Fds) -> FdsModel:
         shards = map(run.stream.training_shard, range(len(run.encoded.shards)))
         fit_couplings(module, shards, words.counts, run.stream.link_counts, settings.coupling_limit)
     parameters, width = to_arrays(module), module.space.width
-    weights = np.array(parameters["weights"])
+    weights = np.array(module.semantics.slopes(jax.numpy.arange(len(words))))
     weights[:, :width] = module.space.effective(weights[:, :width])
     weights[:, link_units(module) : width] *= settings.topic_weight
     vocabulary = Vocabulary(words.lemmas, words.tags, run.counts)
