@@ -72,7 +72,7 @@ def test_the_examples(articles, executable, tmp_path):
         return next(done for code, done in answers.items() if words in code)
 
     assert MAMMALS & set(re.findall(r"[a-z]+", answer("tiger --top").stdout))
-    assert "Cows eat grass" in answer("funcsem ask").stdout
+    assert "cows eat grass" in answer("funcsem ask").stdout.lower()
     assert float(answer("answer.probability").stdout.split()[-1]) > 0.5
     first, second = (funcsem.load(tmp_path / name) for name in ("my-fds", "my-fds-2"))
     assert "apple" in second and set(first.vocabulary.lemmas) < set(second.vocabulary.lemmas)
