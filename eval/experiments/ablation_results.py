@@ -77,7 +77,7 @@ class Ablation:
 
     def latex(self) -> str:
         """The table of effects, as it is in `tables/effects.tex`."""
-        return to_latex(self.table())
+        return to_latex(self.table(), "effects")
 
     def plot(self) -> "Plot | None":
         """Each effect with its interval, a panel a benchmark. None if nothing could be compared."""
