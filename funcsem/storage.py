@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import shutil
+import threading
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -35,6 +36,8 @@ _LOCK = ".lock"
 _RECIPE = ".recipe"
 _FAILED = ".failed"
 _SCRATCH = "scratch"
+# NumPy reads a header with `ast`, which two threads cannot share in Python 3.11.
+_PARSING_HEADER = threading.Lock()
 _LIBRARIES = ("funcsem", "numpy", "scipy", "polars", "jax", "gensim", "pydelphin")
 
 
@@ -133,7 +136,8 @@ class Stored:
         """The array in `NAME.npy`, mapped from disk."""
         path = self.file(f"{name}.npy")
         try:
-            return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+            with _PARSING_HEADER:
+                return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
         except ValueError:
             raise FuncsemError(f"{path} is not an array of numbers.") from None
 
