@@ -1,7 +1,6 @@
 """Benchmarks, experiments, ablations and the report: `evaluate`, `run`, `ablate` and `demo`."""
 
-from importlib import import_module
-from typing import Any
+from funcsem.lazy import lazy_names
 
 # Imported on first use, so that a command loads only the libraries that it needs.
 _HOMES = {
@@ -14,8 +13,4 @@ _HOMES = {
 
 __all__ = ["Results", "ablate", "demo", "evaluate", "run"]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'eval' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+__getattr__ = lazy_names(__name__, _HOMES)

@@ -1,9 +1,7 @@
 """Learn word meanings from logical forms: `read` a corpus, `load` a model, and `ask` it."""
 
-from importlib import import_module
-from typing import Any
-
 from funcsem.errors import FuncsemError
+from funcsem.lazy import lazy_names
 
 # Imported on first use, so that `funcsem --help` loads no numerical library.
 _HOMES = {
@@ -16,8 +14,4 @@ _HOMES = {
 
 __all__ = ["Corpus", "FuncsemError", "Model", "ask", "load", "read"]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'funcsem' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+__getattr__ = lazy_names(__name__, _HOMES)

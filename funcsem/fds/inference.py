@@ -77,12 +77,12 @@ class Inference:
         packed = jax.tree.map(lambda stacked: stacked[0], pack(graphs, places, layout, 1))
         return _Packed(packed, np.arange(len(situations)) * passage)
 
-    def focus_fields(self, situations: Sequence[Situation], *, given: bool = True) -> np.ndarray:
-        """(situation, unit): the field on each focus. Unless `given`, its own word is hidden."""
+    def focus_fields(self, situations: Sequence[Situation]) -> np.ndarray:
+        """(situation, unit): the field on each focus, with its own word given."""
         fields, foci = [np.zeros((0, self.model.space.width), np.float32)], iter(situations)
         for graphs, starts in self._blocks(situations):
             places = starts + [next(foci).focus for _ in starts]
-            graphs = graphs.replace(given=graphs.present & given)
+            graphs = graphs.replace(given=graphs.present)
             fields.append(np.asarray(_fields(self.model, graphs))[places])
         return np.concatenate(fields)
 

@@ -1,7 +1,8 @@
 """How likely a statement is: `ask` a trained model. docs/truth.md describes the method."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from funcsem.lazy import lazy_names
 
 if TYPE_CHECKING:
     from funcsem.truth.asking import Answer, ask
@@ -10,17 +11,13 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a model's settings and similarities load none of this.
 _HOMES = {
-    "Answer": "asking",
-    "ask": "asking",
-    "can_answer": "values",
-    "holds": "batches",
-    "is_true_of": "batches",
+    "Answer": ".asking",
+    "ask": ".asking",
+    "can_answer": ".values",
+    "holds": ".batches",
+    "is_true_of": ".batches",
 }
 
 __all__ = ["Answer", "ask", "can_answer", "holds", "is_true_of"]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'funcsem.truth' has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)
