@@ -19,7 +19,7 @@ from time import perf_counter
 import numpy as np
 
 import funcsem
-from eval.writers import Grid, to_markdown
+from eval.output.writers import Grid, to_markdown
 from training.fds.loop import HELD_OUT
 
 CLASSES, NOUNS, VERBS = 50, 40_000, 5_000

@@ -3,7 +3,7 @@
     python benchmarks/agreement.py en_core_web_sm PARSES $FUNCSEM_DATA/redwoods/ws21[1-4]
 
 Each profile gets its F1 on all roles, and the table is of all the profiles together.
-The items scored are the (head lemma, label, dependent lemma) links of `funcsem.graphs.relations`,
+The items scored are the (head lemma, label, dependent lemma) links of `funcsem.linking.relations`,
 matched within each sentence, without coreference. The converter and its word lists were fitted to
 ws201 to ws210, so the other Wikipedia profiles are of the same domain, and the rest are not.
 spaCy's parses are kept in the folder PARSES, and used again.
@@ -20,7 +20,7 @@ from funcsem.graphs.corpus import ShardBuilder
 from funcsem.graphs.fact import Reading
 from funcsem.graphs.graph import Document, Sentence
 from funcsem.graphs.reading import documents
-from funcsem.graphs.relations import COORDINATION, ROLES, content_words, word_links
+from funcsem.linking.relations import COORDINATION, ROLES, content_words, word_links
 
 Triples = Counter[tuple[int, str, str, str]]  # item, head, label, dependent
 GROUPS = {

@@ -14,7 +14,7 @@ from scipy import stats
 
 from eval import evaluate
 from eval.outcome import Outcome
-from eval.statistics import RESAMPLES, estimate
+from eval.scoring.statistics import RESAMPLES, estimate
 from funcsem import load
 from funcsem.exporting import export
 

@@ -25,7 +25,7 @@ import jax
 import numpy as np
 
 # Only what 0.1.0 has too, as its process runs this file.
-from funcsem.graphs.encoding import EncodedCorpus
+from funcsem.linking.encoding import EncodedCorpus
 from funcsem.vocabulary import Vocabulary
 from training.fds import presets
 from training.fds.checkpoints import Checkpoints
@@ -87,7 +87,7 @@ def row(name, words, laps):
 
 
 def model_rows(name, given, folder):
-    from funcsem.graphs.encoding import encode_corpus
+    from funcsem.linking.encoding import encode_corpus
     from funcsem.settings import parse_assignments
     from training.fds.loop import STEPS_A_DISPATCH
     from training.fds.sizes import with_sizes
@@ -107,7 +107,7 @@ def model_rows(name, given, folder):
 
 
 def main():
-    from eval.writers import Grid, to_markdown
+    from eval.output.writers import Grid, to_markdown
     from funcsem.graphs.corpus import Corpus
 
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])

@@ -23,7 +23,7 @@ from measuring import FUNCSEM, Cost, Watched, measure
 
 from eval.datasets import corpus_inputs, fetch
 from eval.experiments import sample
-from eval.writers import Grid, to_markdown
+from eval.output.writers import Grid, to_markdown
 
 EXPERIMENTS = {
     "sample": ["sample"],
@@ -37,7 +37,7 @@ COSTS = ["seconds", "CPU seconds", "peak MB"]
 # A feature's command line, the same in Python, and gensim's nearest equivalent.
 QUERIES = {
     "--help": ("--help", None, None),
-    "data": ("data", "from eval.inventory import inventory; inventory()", None),
+    "data": ("data", "from eval.datasets.inventory import inventory; inventory()", None),
     "show": (
         "show corpus -n 100",
         "from funcsem.graphs.logic.show import *; list(show('corpus', list(VIEWS), limit=100))",

@@ -17,9 +17,9 @@ from measuring import FUNCSEM, measure
 
 import funcsem
 from eval.benchmarks import find_benchmark
+from eval.output.writers import Grid, to_markdown
 from eval.properties import METHODS
 from eval.properties.benchmark import PUBLISHED
-from eval.writers import Grid, to_markdown
 
 WORDS = ("people", "dog", "otter", "swim_v", "large_a")
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from measuring import FUNCSEM, Watched
 
-from eval.writers import Grid, to_markdown
+from eval.output.writers import Grid, to_markdown
 
 CAP, SECONDS = 2 * 10**9, 5
 READ = ["read", "input", "--out", "out", "--workers=1"]

@@ -21,7 +21,7 @@ import polars as pl
 from measuring import FUNCSEM, measure
 
 import funcsem
-from eval.writers import Grid, to_markdown
+from eval.output.writers import Grid, to_markdown
 from funcsem.graphs import table_files
 from funcsem.graphs.corpus import TABLES, table_name
 from funcsem.parallel import map_tasks

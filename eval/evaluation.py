@@ -7,11 +7,11 @@ from copy import copy
 from pathlib import Path
 
 from eval.benchmarks import find_benchmark
-from eval.folder import Folder, output_folder
 from eval.outcome import ALL, DEFAULT, Benchmark, Outcome
-from eval.provenance import benchmark_record, model_record
+from eval.output.folder import Folder, output_folder
+from eval.output.provenance import benchmark_record, model_record
 from eval.results import REPORT, RESULTS, Key, Results
-from eval.summary import over_seeds, summarise
+from eval.scoring.summary import over_seeds, summarise
 from funcsem import progress
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.loading import load

@@ -30,7 +30,7 @@ class Outcome:
     missing: Sequence[str] = ()  # the words that the model lacks
     notes: dict[str, Any] = field(default_factory=dict)  # extra keys for the results row
     examples: list[dict[str, Any]] = field(default_factory=list)  # for the report alone
-    statistic: Statistic | None = None  # for a metric that `eval.metrics` does not have
+    statistic: Statistic | None = None  # for a metric that `eval.scoring.metrics` does not have
 
     @property
     def covered(self) -> np.ndarray:

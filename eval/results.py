@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from eval.metrics import is_error
 from eval.outcome import DEFAULT, Outcome
-from eval.statistics import MIN_ITEMS
-from eval.writers import Cell, Grid, Score, number, to_text
+from eval.output.writers import Cell, Grid, Score, number, to_text
+from eval.scoring.metrics import is_error
+from eval.scoring.statistics import MIN_ITEMS
 from funcsem.errors import FuncsemError
 
 FORMAT = 1

@@ -1,6 +1,6 @@
 """Asking the model world whether a link holds of a word.
 
-A link is a label and another word. The labels are those of `funcsem.graphs.relations`, each
+A link is a label and another word. The labels are those of `funcsem.linking.relations`, each
 with its `-of` converse, and these further ones:
 
 - a verb's lemma, with its object as the other word: ("have", wing);
@@ -31,7 +31,7 @@ from folds.contexts import (
 )
 from folds.vectors.complex import ComplexVectors
 from folds.vectors.record import Record
-from funcsem.graphs.relations import COORDINATION, ROLES
+from funcsem.linking.relations import COORDINATION, ROLES
 
 ANY = "any"
 _CONVERSE = "-of"

@@ -8,8 +8,8 @@ import numpy as np
 from joblib import cpu_count
 from scipy import linalg, sparse
 
-from funcsem.graphs.encoding import WordGraphs
-from funcsem.graphs.relations import COORDINATION, ROLES
+from funcsem.linking.encoding import WordGraphs
+from funcsem.linking.relations import COORDINATION, ROLES
 from funcsem.space import unit_rows
 
 _PENDING_COUNTS = 4_000_000

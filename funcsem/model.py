@@ -170,6 +170,6 @@ class HasLinkEvidence(Protocol):
     def link_evidence(self, words: np.ndarray, links: Sequence[tuple[str, int]]) -> np.ndarray:
         """How well each of `words` fits the open end of each of `links`. Axes: (word, link).
 
-        A link is a label of `funcsem.graphs.relations` and the other word's index. With "ARG1", the
-        word is the head and the other word its dependent; "ARG1-of" is the other way round.
+        A link is a label of `funcsem.linking.relations` and the other word's index. With "ARG1",
+        the word is the head and the other word its dependent; "ARG1-of" is the other way round.
         """

@@ -7,8 +7,8 @@ import numpy as np
 from eval.benchmarks.calibration import is_wanted
 from eval.benchmarks.pairs import look_up
 from eval.datasets import fetch
+from eval.datasets.tables import read_table
 from eval.outcome import DEFAULT, Outcome
-from eval.tables import read_table
 from funcsem.model import Model
 from funcsem.truth import can_answer, holds
 from funcsem.vocabulary import UNKNOWN

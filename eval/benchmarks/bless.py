@@ -9,8 +9,8 @@ from eval.benchmarks.calibration import brier, is_wanted
 from eval.benchmarks.pair_files import Pair
 from eval.benchmarks.pairs import Entailment, Scorers, look_up
 from eval.datasets import fetch
+from eval.datasets.tables import read_table
 from eval.outcome import DEFAULT, Outcome
-from eval.tables import read_table
 from funcsem.model import Model
 from funcsem.truth import can_answer, is_true_of
 from funcsem.vocabulary import UNKNOWN

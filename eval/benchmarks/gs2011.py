@@ -8,9 +8,9 @@ import numpy as np
 from eval.benchmarks import phrases
 from eval.benchmarks.pairs import look_up
 from eval.datasets import fetch
-from eval.metrics import spearman
+from eval.datasets.tables import parse_number, read_table
 from eval.outcome import DEFAULT, Outcome
-from eval.tables import parse_number, read_table
+from eval.scoring.metrics import spearman
 from funcsem.model import Model
 from funcsem.vocabulary import UNKNOWN
 

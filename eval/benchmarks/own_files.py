@@ -6,10 +6,10 @@ from eval.benchmarks import BENCHMARKS
 from eval.benchmarks.pair_columns import is_named_header
 from eval.benchmarks.pair_files import pairs_of, read_pairs
 from eval.benchmarks.pairs import Antonymy, Entailment, Similarity
+from eval.datasets.tables import read_table
 from eval.experiments import sample
 from eval.outcome import Benchmark
 from eval.properties import is_norms, norms_benchmark
-from eval.tables import read_table
 from funcsem.errors import FuncsemError
 from funcsem.progress import notice
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from eval.tables import Row, Table, column_name, parse_number
+from eval.datasets.tables import Row, Table, column_name, parse_number
 
 _TAG_NAMES = {"n": "n noun nn", "v": "v verb vb", "a": "a j jj adj adjective r adv adverb"}
 TAGS = {

@@ -14,7 +14,7 @@ from eval.benchmarks.pair_columns import (
     is_named_header,
     parse_score,
 )
-from eval.tables import Row, Table, parse_number, read_table
+from eval.datasets.tables import Row, Table, parse_number, read_table
 from funcsem.errors import FuncsemError
 from funcsem.progress import notice
 

@@ -8,9 +8,9 @@ import numpy as np
 from eval.benchmarks import phrases
 from eval.benchmarks.pairs import look_up
 from eval.datasets import fetch
-from eval.metrics import average_precision
+from eval.datasets.tables import read_table
 from eval.outcome import DEFAULT, Outcome
-from eval.tables import read_table
+from eval.scoring.metrics import average_precision
 from funcsem.model import Model
 from funcsem.vocabulary import UNKNOWN
 

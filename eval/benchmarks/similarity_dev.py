@@ -14,8 +14,8 @@ import numpy as np
 from eval.benchmarks.pair_files import Pair, read_pairs
 from eval.benchmarks.pairs import Similarity
 from eval.datasets import fetch
-from eval.metrics import auc, spearman
 from eval.outcome import Outcome
+from eval.scoring.metrics import auc, spearman
 from funcsem.model import Model
 
 _IS_SIMILAR = {"syn": 1, "hyp-1": 1, "r-hyp-1": 1, "mero": 0, "ant": 0, "no-rel": 0}

@@ -15,9 +15,9 @@ from eval.experiments.experiment import Source, blaming, load_experiment
 from eval.experiments.isolation import sharing_gpus
 from eval.experiments.plan import find_benchmarks, make_plan
 from eval.experiments.scores import held_out_likelihood, save_scores, score, stored_scores
-from eval.folder import output_folder
 from eval.outcome import ALL, DEFAULT, Benchmark
-from eval.provenance import benchmark_record
+from eval.output.folder import output_folder
+from eval.output.provenance import benchmark_record
 from eval.results import REPORT, RESULTS
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus

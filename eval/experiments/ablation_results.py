@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from eval.experiments.cells import BASELINE, spell
 from eval.outcome import DEFAULT
+from eval.output.writers import Cell, Grid, Score, probability, table_files, to_latex, to_text
 from eval.results import FORMAT, REPORT, RESULTS, Record, json_ready
-from eval.writers import Cell, Grid, Score, probability, table_files, to_latex, to_text
 
 if TYPE_CHECKING:
-    from eval.plots import Plot
+    from eval.output.plots import Plot
 
 _LEVEL = 0.05
 _FIGURES = ("value", "sd", "effect", "effect_low", "effect_high", "p_holm")

@@ -11,8 +11,9 @@ from eval.outcome import Benchmark
 from funcsem.errors import FuncsemError
 from funcsem.graphs import parsers
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.inputs import find
-from funcsem.graphs.reading import ReadSettings, read
+from funcsem.graphs.reading.inputs import find
+from funcsem.graphs.reading.reader import read
+from funcsem.graphs.reading.settings import ReadSettings
 
 
 def stored_corpus(experiment: Experiment) -> Corpus | None:

@@ -8,7 +8,7 @@ import numpy as np
 from eval.experiments.cells import BASELINE, Cell
 from eval.outcome import ALL, DEFAULT, Outcome
 from eval.results import Line, Record, json_ready
-from eval.statistics import (
+from eval.scoring.statistics import (
     MIN_ITEMS,
     RESAMPLES,
     Resampled,

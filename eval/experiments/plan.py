@@ -11,7 +11,7 @@ from eval.experiments.experiment import READER, Experiment, model_name, setting_
 from eval.outcome import ALL, DEFAULT, Benchmark
 from eval.properties import METHODS, find_method
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.graphs.reading import ReadSettings
+from funcsem.graphs.reading.settings import ReadSettings
 from funcsem.plugins import require_plugins
 from funcsem.settings import Settings
 from funcsem.storage import Stored

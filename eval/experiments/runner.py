@@ -11,7 +11,7 @@ from eval.experiments.corpus import check_corpus, check_parser, make_corpus, not
 from eval.experiments.experiment import Experiment, Source, blaming, load_experiment
 from eval.experiments.ownership import Ownership
 from eval.experiments.plan import find_benchmarks, make_plan, over_seeds
-from eval.folder import Folder, output_folder
+from eval.output.folder import Folder, output_folder
 from eval.results import REPORT, RESULTS, Results
 from funcsem.errors import FuncsemError
 from funcsem.loading import load

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from eval.experiments.experiment import Experiment
 from eval.experiments.isolation import apart
 from eval.outcome import Benchmark
-from eval.provenance import benchmark_record
+from eval.output.provenance import benchmark_record
 from funcsem.graphs.corpus import Corpus
 from funcsem.plugins import code_digest
 from funcsem.progress import notice

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eval.experiments import sample
 from eval.experiments.runner import run
-from eval.folder import output_folder
+from eval.output.folder import output_folder
 from eval.properties import infer_properties
 from eval.results import REPORT, Results
 from funcsem.loading import load

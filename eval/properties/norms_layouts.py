@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from eval.tables import Row, Table, column_name, parse_number
+from eval.datasets.tables import Row, Table, column_name, parse_number
 from funcsem.progress import notice
 
 _HEADER_SEARCH = 20  # rows

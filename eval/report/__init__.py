@@ -5,11 +5,11 @@ from functools import partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from eval import writers
-from eval.provenance import corpora
+from eval.output import writers
+from eval.output.provenance import corpora
 from eval.report import examples, figures, findings, grids, published
 from eval.results import REPORT, Results, best_value, coverage, score_of
-from eval.statistics import RESAMPLES
+from eval.scoring.statistics import RESAMPLES
 from funcsem.model import Model
 
 TABLES, PLOTS = "tables", "plots"

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eval.benchmarks.statements import example_statements
-from eval.metrics import centred_ranks
 from eval.outcome import DEFAULT, Outcome
 from eval.report.published import POSTER_PAIRS
 from eval.results import Results
+from eval.scoring.metrics import centred_ranks
 from funcsem.errors import FuncsemError
 from funcsem.model import Model
 from funcsem.truth import ask, can_answer

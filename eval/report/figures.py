@@ -5,13 +5,13 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from eval import plots
 from eval.benchmarks.calibration import reliability
 from eval.outcome import DEFAULT
-from eval.plots import Curve, Mark, Plot, Point
-from eval.provenance import training_log
+from eval.output import plots
+from eval.output.plots import Curve, Mark, Plot, Point
+from eval.output.provenance import training_log
+from eval.output.writers import Score
 from eval.results import Results, score_of
-from eval.writers import Score
 from funcsem.model import Model
 from funcsem.vocabulary import UNKNOWN
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from eval.outcome import DEFAULT
+from eval.output.writers import number
 from eval.report.published import Comparison, comparisons_with_papers
 from eval.results import Key, Line, Record, Results
-from eval.statistics import MIN_ITEMS
-from eval.writers import number
+from eval.scoring.statistics import MIN_ITEMS
 
 SIGNIFICANCE = 0.05
 LOW_COVERAGE = 0.9

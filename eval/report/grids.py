@@ -1,8 +1,8 @@
 """The tables of the report, which are also written as CSV, Markdown and LaTeX."""
 
+from eval.output.writers import Cell, Grid, probability
 from eval.report.published import comparisons_with_papers
 from eval.results import Key, Line, Results, best_value, coverage, score_of
-from eval.writers import Cell, Grid, probability
 
 
 def scores(results: Results) -> Grid:

@@ -10,7 +10,7 @@ from folds.sources import sentence_sources
 from folds.world.lexicon import TOKEN_TAG, Index
 from folds.world.mentions import digest
 from funcsem.graphs.corpus import Shard
-from funcsem.graphs.relations import content_words
+from funcsem.linking.relations import content_words
 
 
 def shard_tokens(shard: Shard) -> pl.DataFrame:

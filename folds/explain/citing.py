@@ -5,7 +5,7 @@ from functools import cache
 import polars as pl
 
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.relations import content_words
+from funcsem.linking.relations import content_words
 
 Citation = tuple[str | None, str | None]  # a `Sighting`'s sentence and mention
 _NODE_COLUMNS = ("lemma", "pos", "sense", "constant", "sentence", "entity", "start", "end")

@@ -9,8 +9,8 @@ import polars as pl
 
 from folds.explain.profile import Profile
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.link_cache import LinkedCorpus, link_corpus
-from funcsem.graphs.relations import COORDINATION, ROLES
+from funcsem.linking.cache import LinkedCorpus, link_corpus
+from funcsem.linking.relations import COORDINATION, ROLES
 from funcsem.model import HasLinkEvidence, Model
 from funcsem.vocabulary import UNKNOWN
 

@@ -11,7 +11,7 @@ from folds.contexts import MAX_SYMBOLS
 from folds.settings import FoldsSettings
 from folds.world.mentions import NAME_TAG, digest
 from funcsem.errors import FuncsemError
-from funcsem.graphs.relations import CONTENT_TAGS
+from funcsem.linking.relations import CONTENT_TAGS
 
 SPELLING = ("lemma", "pos")
 TOKEN_TAG = "token"  # a word of surface contexts, which has no part of speech

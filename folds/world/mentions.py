@@ -10,7 +10,7 @@ from folds.arrays import NONE, first_rows, groups, in_order, look_up, run_starts
 from folds.settings import FoldsSettings
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.fact import UNIVERSAL
-from funcsem.graphs.relations import conjunct_pairs, content_words
+from funcsem.linking.relations import conjunct_pairs, content_words
 
 NAME_TAG = "name"
 _PREDICATE = ("lemma", "pos", "sense", "constant")

@@ -17,7 +17,7 @@ from funcsem.fds.module import Fds
 from funcsem.fds.networks import TiedNetwork
 from funcsem.fds.packing import Layout, pack
 from funcsem.fds.semantics import log_normaliser
-from funcsem.graphs.encoding import OTHER_LABEL, WordGraphs
+from funcsem.linking.encoding import OTHER_LABEL, WordGraphs
 from funcsem.model import Situation
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from funcsem.fds.messages import Graphs
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 from funcsem.vocabulary import UNKNOWN
 
 

@@ -79,7 +79,7 @@ def _parse_english(
     from funcsem.graphs import parsers
     from funcsem.graphs.formats.record import Record
     from funcsem.graphs.logic import NoLogicalForm, logical_form
-    from funcsem.graphs.read_settings import ReadSettings
+    from funcsem.graphs.reading.settings import ReadSettings
 
     def best_graph(results: Sequence[tuple[str, list["Attempt"]]]) -> Graph:
         if len(results[0][1]) != 1:

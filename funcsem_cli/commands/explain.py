@@ -33,7 +33,7 @@ def command(
     if other is not None:
         found = explainer.similarity(announce(word), announce(other), top)
     elif feature is not None:
-        from eval.explanation import explain_property
+        from eval.properties.explanation import explain_property
 
         found = explain_property(explainer, word, feature, norms, method=method, top=top)
     print(json.dumps(asdict(found), ensure_ascii=False) if as_json else found)

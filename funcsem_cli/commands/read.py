@@ -28,7 +28,7 @@ def command(
     """
     # The collector would search the libraries' objects again and again, and free none.
     gc.disable()
-    from funcsem.graphs.reading import PROBLEMS, read
+    from funcsem.graphs.reading.reader import PROBLEMS, read
     from funcsem.settings import parse_assignments
 
     gc.freeze()

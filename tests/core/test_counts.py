@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from funcsem.counts import count_vectors, link_counts, ppmi, truncated_svd
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 
 
 def test_each_link_is_counted_from_both_ends():

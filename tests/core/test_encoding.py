@@ -10,10 +10,10 @@ from polars.testing import assert_frame_equal
 
 import funcsem
 from funcsem.errors import FuncsemError
-from funcsem.graphs import link_cache
-from funcsem.graphs.encoding import OTHER_LABEL, encode_corpus
-from funcsem.graphs.link_cache import shard_relations
-from funcsem.graphs.relations import link_shard, subject_verb_object
+from funcsem.linking import cache
+from funcsem.linking.cache import shard_relations
+from funcsem.linking.encoding import OTHER_LABEL, encode_corpus
+from funcsem.linking.relations import link_shard, subject_verb_object
 from funcsem.vocabulary import Vocabulary
 
 
@@ -45,7 +45,7 @@ def linkings(monkeypatch):
         shards.append(shard.number)
         return link_shard(shard)
 
-    monkeypatch.setattr(link_cache, "link_shard", counted)
+    monkeypatch.setattr(cache, "link_shard", counted)
     return shards
 
 
@@ -68,7 +68,7 @@ def plain_triples(corpus, shape=lambda relations: relations):
 
 
 def test_encoded_graphs_are_the_corpus_links(corpus, encode, monkeypatch):
-    monkeypatch.setattr(link_cache, "_SHARDS_AT_ONCE", 1)
+    monkeypatch.setattr(cache, "_SHARDS_AT_ONCE", 1)
     assert triples(encode()) == plain_triples(corpus)
     assert triples(encode(graphs="svo")) == plain_triples(corpus, subject_verb_object)
     for shard in corpus.shards:

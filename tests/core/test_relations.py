@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from funcsem.graphs.corpus import ShardBuilder
-from funcsem.graphs.encoding import WordGraphs
 from funcsem.graphs.fact import Fact, Reading
 from funcsem.graphs.graph import Document, Graph, Link, Node, Sentence
-from funcsem.graphs.relations import content_words, relate, subject_verb_object
+from funcsem.linking.encoding import WordGraphs
+from funcsem.linking.relations import content_words, relate, subject_verb_object
 
 # "Otters and seals do not eat fish in Wales. They swim."
 NODES = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eval import Results, evaluate
-from eval.summary import over_seeds
+from eval.scoring.summary import over_seeds
 from funcsem.errors import FuncsemError
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from eval.folder import Folder, output_folder
+from eval.output.folder import Folder, output_folder
 from funcsem.errors import FuncsemError
 
 

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eval import evaluate, tables
+from eval import evaluate
 from eval.benchmarks.pair_files import read_pairs
+from eval.datasets import tables
 from funcsem.errors import FuncsemError
 
 CLEAN = [("otter", "badger", 8.5), ("otter", "héron", 5.0), ("otter", "kettle", 1.25)]

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from eval import metrics, statistics
 from eval.outcome import Outcome
+from eval.scoring import metrics, statistics
 
 # Few distinct values, so that ties are the rule.
 weighted_items = st.lists(

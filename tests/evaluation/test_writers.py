@@ -2,8 +2,8 @@ import csv
 import io
 import re
 
+from eval.output.writers import Grid, Score, probability, to_csv, to_latex, to_markdown, to_text
 from eval.results import best_value
-from eval.writers import Grid, Score, probability, to_csv, to_latex, to_markdown, to_text
 
 GRID = Grid(
     ["word", "=model"],

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 import funcsem
 from eval import evaluate
 from funcsem.errors import FuncsemError
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 from funcsem.space import unit_rows
 from training import train
 from training.baselines.skip_gram import sparsify

@@ -14,7 +14,7 @@ from eval.experiments import sample
 from eval.experiments.experiment import BUILT_IN, load_experiment
 from eval.experiments.isolation import apart
 from eval.experiments.plan import make_plan
-from eval.folder import output_folder
+from eval.output.folder import output_folder
 from funcsem.errors import FuncsemError
 from training.preset import preset_names
 

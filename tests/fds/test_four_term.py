@@ -28,7 +28,7 @@ from funcsem.fds.semantics import FeedForward, LogisticUnit
 from funcsem.fds.situations import Rbm
 from funcsem.fds.sparse import tally_outer
 from funcsem.fds.sums import sums_of
-from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
+from funcsem.linking.encoding import EncodedCorpus, WordGraphs
 from funcsem.vocabulary import Vocabulary
 from training.fds.checkpoints import Checkpoints
 from training.fds.estimators.base import Batch

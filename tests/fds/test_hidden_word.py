@@ -16,7 +16,7 @@ from funcsem.fds.messages import transform
 from funcsem.fds.module import to_arrays, variables
 from funcsem.fds.packing import Layout, pack
 from funcsem.fds.semantics import log_choice
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 from training.fds.assembly import Assembly
 from training.fds.candidates import CandidateSampler
 from training.fds.estimators.base import EstimatorState

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, rel_entr, softmax
 
-from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
+from funcsem.linking.encoding import EncodedCorpus, WordGraphs
 from funcsem.model import Situation
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 from training.fds.checkpoints import Checkpoints

@@ -10,7 +10,7 @@ import pytest
 
 from funcsem.fds.model import choice_frequencies
 from funcsem.fds.module import to_arrays
-from funcsem.graphs.encoding import WordGraphs, encode_corpus
+from funcsem.linking.encoding import WordGraphs, encode_corpus
 from funcsem.storage import Draft
 from training.fds import loop
 from training.fds.batches import BatchStream

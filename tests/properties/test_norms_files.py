@@ -4,9 +4,9 @@ import numpy as np
 import openpyxl
 import pytest
 
+from eval.datasets.tables import read_table
 from eval.properties import is_norms
 from eval.properties.norms import MAX_CONCEPTS, read_norms
-from eval.tables import read_table
 from funcsem.errors import FuncsemError
 
 CASES = Path(__file__).parents[1] / "cases" / "tables"

@@ -6,10 +6,10 @@ import pytest
 from delphin import dmrs
 from delphin.codecs import dmrsjson, dmrspenman, dmrx, mrsjson, mrx, simpledmrs, simplemrs
 
-from funcsem.graphs import blocks
-from funcsem.graphs.batches import Cutter, unpacked
-from funcsem.graphs.inputs import find
-from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.reading import blocks
+from funcsem.graphs.reading.batches import Cutter, unpacked
+from funcsem.graphs.reading.inputs import find
+from funcsem.graphs.reading.settings import ReadSettings
 
 SETTINGS = ReadSettings()
 WHOLE = 10**6

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 import funcsem
 from funcsem.errors import FuncsemError
-from funcsem.graphs.batches import Cutter
 from funcsem.graphs.formats import compression, record, source
-from funcsem.graphs.inputs import find
-from funcsem.graphs.read_settings import ReadSettings
 from funcsem.graphs.reading import documents
+from funcsem.graphs.reading.batches import Cutter
+from funcsem.graphs.reading.inputs import find
+from funcsem.graphs.reading.settings import ReadSettings
 from funcsem.storage import LEDGER
 
 

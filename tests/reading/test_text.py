@@ -14,14 +14,14 @@ from hypothesis import strategies as st
 import funcsem
 from funcsem.errors import FuncsemError
 from funcsem.graphs import parsers
-from funcsem.graphs.batches import Cutter
 from funcsem.graphs.formats import language, text
 from funcsem.graphs.formats.record import Heading
 from funcsem.graphs.formats.sentences import MAX_PARAGRAPH, split_sentences
-from funcsem.graphs.inputs import find
 from funcsem.graphs.logic import read_facts
 from funcsem.graphs.parsers.normalising import normalise
 from funcsem.graphs.reading import ReadSettings
+from funcsem.graphs.reading.batches import Cutter
+from funcsem.graphs.reading.inputs import find
 
 # Speaks ACE's protocol. It replays what its "grammar" holds for a sentence, or dies, or hangs.
 FAKE_ACE = """

@@ -8,7 +8,7 @@ import typer
 
 from eval.experiments.experiment import Experiment, load_experiment
 from eval.experiments.plan import make_plan
-from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.reading.settings import ReadSettings
 from funcsem_cli import build_app
 from training.preset import find_preset, preset_names
 

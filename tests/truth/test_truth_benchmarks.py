@@ -11,7 +11,7 @@ from sklearn.metrics import brier_score_loss
 from eval.benchmarks import calibration, find_benchmark
 from eval.benchmarks.animals import feature_formula
 from eval.benchmarks.statements import read_statements
-from eval.metrics import measure
+from eval.scoring.metrics import measure
 from funcsem.graphs.formats import fol
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.encoding import encode_corpus
 from funcsem.hearst import HearstModel
+from funcsem.linking.encoding import encode_corpus
 from funcsem.sizing import AUTO, Sized
 from funcsem.space import Space, SpaceSettings
 from training.baselines.sizes import PPMI_SVD, sized

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.encoding import encode_corpus
+from funcsem.linking.encoding import encode_corpus
 from funcsem.progress import progress
 from funcsem.sizing import AUTO, Sized
 from funcsem.space import Space, SpaceSettings

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from funcsem.graphs.corpus import Shard
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 
 
 def _lines(tokens: pl.DataFrame) -> pl.Series:

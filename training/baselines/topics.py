@@ -7,7 +7,7 @@ from scipy import sparse
 
 from funcsem.counts import low_rank_vectors, ppmi, summed
 from funcsem.graphs.corpus import Corpus, Shard
-from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
+from funcsem.linking.encoding import EncodedCorpus, WordGraphs
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 _PASSAGE = 32  # a longer sentence counts as several, which keeps the pairs linear in its length

@@ -14,7 +14,7 @@ from joblib import cpu_count
 
 from funcsem.fds.messages import Graphs
 from funcsem.fds.packing import Layout, count_links, pack, ranks
-from funcsem.graphs.encoding import EncodedCorpus, WordGraphs
+from funcsem.linking.encoding import EncodedCorpus, WordGraphs
 from training.fds.candidates import CandidateSampler
 from training.fds.estimators.base import Batch
 from training.fds.settings import FdsSettings

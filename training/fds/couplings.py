@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from funcsem.fds.module import Fds
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 
 _MOST_LINKS_A_LABEL = 100_000
 # As a share of the entities' mean variance: directions in which words hardly differ stay uncoupled.

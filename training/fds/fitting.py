@@ -10,7 +10,7 @@ from funcsem.fds.model import FdsModel
 from funcsem.fds.module import Fds, to_arrays
 from funcsem.fds.networks import TiedNetwork
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.encoding import EncodedCorpus, encode_corpus
+from funcsem.linking.encoding import EncodedCorpus, encode_corpus
 from funcsem.space import Space
 from funcsem.vocabulary import Vocabulary
 from training.fds import devices

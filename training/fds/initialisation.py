@@ -9,7 +9,7 @@ from jax import Array
 
 from funcsem.counts import count_vectors, link_counts
 from funcsem.fds.module import Fds, variables
-from funcsem.graphs.encoding import WordGraphs
+from funcsem.linking.encoding import WordGraphs
 from funcsem.space import centred_rows
 from training.fds.settings import FdsSettings
 

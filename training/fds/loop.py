@@ -15,7 +15,7 @@ from flax import nnx
 from funcsem.errors import FuncsemError
 from funcsem.fds.model import choice_frequencies
 from funcsem.fds.module import Fds
-from funcsem.graphs.encoding import EncodedCorpus
+from funcsem.linking.encoding import EncodedCorpus
 from funcsem.progress import notice, progress
 from training.fds import devices
 from training.fds.assembly import Assembly

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from funcsem.graphs.corpus import Corpus, Shard
-from funcsem.graphs.link_cache import link_corpus
+from funcsem.linking.cache import link_corpus
 from funcsem.model import Model
 from funcsem.parallel import map_tasks
 from funcsem.progress import progress

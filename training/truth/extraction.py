@@ -10,10 +10,10 @@ import polars as pl
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.fact import UNIVERSAL
 from funcsem.graphs.graph import NO_NODE, PAST, PLURAL
-from funcsem.graphs.link_cache import shard_relations
 from funcsem.graphs.logic.lexicon import KINDS
 from funcsem.graphs.logic.typed import MARK
-from funcsem.graphs.relations import COORDINATION
+from funcsem.linking.cache import shard_relations
+from funcsem.linking.relations import COORDINATION
 from funcsem.truth import properties
 from funcsem.truth.properties import BE, COMPOUND, DOES, HAVE, LISTED, MENTIONS, UNDERGOES
 

@@ -7,7 +7,6 @@ from types import ModuleType
 
 from funcsem.decoding import NotUtf8, decode
 from funcsem.errors import FuncsemError
-from funcsem.graphs import file_names
 from funcsem.graphs.formats import (
     ace,
     conllu,
@@ -28,6 +27,7 @@ from funcsem.graphs.formats import (
     xml,
 )
 from funcsem.graphs.formats.source import Source
+from funcsem.graphs.reading import file_names
 
 PROFILE, TEXT = "profile", "text"
 # In the order in which they are tried: a format comes before any that it may contain.

@@ -14,7 +14,7 @@ from funcsem.graphs.graph import NO_NODE, Document, Graph, Sentence
 from funcsem.graphs.logic import NoLogicalForm, logical_form, read_facts
 from funcsem.graphs.logic.lexicon import predicate
 from funcsem.graphs.logic.typed import is_typed
-from funcsem.graphs.reading import documents
+from funcsem.graphs.reading.reader import documents
 from funcsem.storage import MANIFEST
 
 _BINDINGS = {UNIVERSAL: "universal", NAME: "names", PRONOUN: "pronouns"}

@@ -15,7 +15,7 @@ from funcsem.graphs.formats import language, simplemrs
 from funcsem.graphs.formats.record import Record
 from funcsem.graphs.parsers.normalising import normalise
 from funcsem.graphs.parsers.sentences import Attempt
-from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.reading.settings import ReadSettings
 
 _FOREIGN_WORDS = 12  # so many are evidence enough, in an English file, against one paragraph
 

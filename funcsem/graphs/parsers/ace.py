@@ -18,7 +18,7 @@ from funcsem.graphs.formats import simplemrs
 from funcsem.graphs.formats.record import TOO_LONG, UNPARSED, Record
 from funcsem.graphs.formats.sentences import split_sentences
 from funcsem.graphs.parsers.sentences import Attempt
-from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.reading.settings import ReadSettings
 
 MAX_SENTENCE = 2_000  # characters
 _MAX_WORDS = MAX_SENTENCE // 2  # so that ACE's own limit of 70 never applies

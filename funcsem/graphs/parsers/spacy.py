@@ -12,7 +12,7 @@ from funcsem.graphs.dependencies import from_spacy
 from funcsem.graphs.formats.record import Record
 from funcsem.graphs.graph import Sentence
 from funcsem.graphs.parsers.sentences import Attempt
-from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.reading.settings import ReadSettings
 
 _BATCH = 20_000  # characters; spaCy takes about 3 KB of memory for each
 # `python` on the user's path may not be the one that runs funcsem.

@@ -10,8 +10,8 @@ import polars as pl
 
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
-from funcsem.graphs.link_cache import LinkedCorpus, Shape, link_corpus
-from funcsem.graphs.relations import ROLES
+from funcsem.linking.cache import LinkedCorpus, Shape, link_corpus
+from funcsem.linking.relations import ROLES
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 OTHER_LABEL = "other"

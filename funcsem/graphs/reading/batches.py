@@ -7,13 +7,14 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from funcsem.errors import FuncsemError, unknown_name
-from funcsem.graphs import file_names, inputs, parsers
-from funcsem.graphs.blocks import BLOCK, Block, blocks
+from funcsem.graphs import parsers
 from funcsem.graphs.formats import language, profile, registry
 from funcsem.graphs.formats.profile import Profile
 from funcsem.graphs.formats.record import Heading, Record
 from funcsem.graphs.formats.source import Source
-from funcsem.graphs.read_settings import ReadSettings
+from funcsem.graphs.reading import file_names, inputs
+from funcsem.graphs.reading.blocks import BLOCK, Block, blocks
+from funcsem.graphs.reading.settings import ReadSettings
 
 # A longer document goes on as another with the same title, so that memory stays bounded.
 MAX_DOCUMENT_RECORDS = 10_000

@@ -11,18 +11,16 @@ from typing import Any
 
 from funcsem.errors import FuncsemError
 from funcsem.graphs import parsers
-from funcsem.graphs.analysis import MadeShard, analyse, make_shard
-from funcsem.graphs.batches import Cutter, Piece, batches
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.graph import Document
-from funcsem.graphs.inputs import Paths, checksums, find
-from funcsem.graphs.read_settings import ReadSettings
-from funcsem.graphs.tally import REPAIRED, Problem, Tally, Totals
+from funcsem.graphs.reading.analysis import MadeShard, analyse, make_shard
+from funcsem.graphs.reading.batches import Cutter, Piece, batches
+from funcsem.graphs.reading.inputs import Paths, checksums, find
+from funcsem.graphs.reading.settings import ReadSettings
+from funcsem.graphs.reading.tally import REPAIRED, Problem, Tally, Totals
 from funcsem.parallel import map_tasks
 from funcsem.progress import notice, progress
 from funcsem.storage import Draft, drafting, fingerprint, is_current
-
-__all__ = ["ReadSettings", "documents", "read"]
 
 PROBLEMS = "problems.jsonl"
 _FILES_NAMED = 5

@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from eval.writers import Score, is_number, number
+from eval.output.writers import Score, is_number, number
 
 # Paul Tol's palettes, which colour-blind readers can tell apart.
 COLOURS = ["#0077bb", "#cc3311", "#009988", "#ee7733", "#332288"]

@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from funcsem.errors import FuncsemError
-from funcsem.graphs import file_names
 from funcsem.graphs.formats.profile import SCHEMA, TABLES, Profile
 from funcsem.graphs.formats.record import storable
 from funcsem.graphs.formats.source import Source
+from funcsem.graphs.reading import file_names
 from funcsem.storage import LEDGER, MANIFEST
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]

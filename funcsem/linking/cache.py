@@ -18,8 +18,8 @@ import polars as pl
 from filelock import FileLock
 
 from funcsem.graphs.corpus import Corpus, Shard
-from funcsem.graphs.relations import Relations, link_shard, subject_verb_object
 from funcsem.graphs.table_files import differences, parquet
+from funcsem.linking.relations import Relations, link_shard, subject_verb_object
 from funcsem.parallel import map_tasks
 from funcsem.progress import progress
 from funcsem.storage import CACHE, replacing

@@ -6,7 +6,7 @@ from eval.benchmarks import BENCHMARKS, find_benchmark
 from eval.datasets import corpus_inputs, fetch, whereabouts
 from eval.datasets.catalogue import CORPORA, DATASETS
 from eval.datasets.download import cache_folder, data_folder
-from eval.writers import Grid, to_text
+from eval.output.writers import Grid, to_text
 from funcsem.errors import unknown_name
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from eval.outcome import DEFAULT, Outcome
 from eval.results import Key, Line, Record, json_ready, shown_value
-from eval.statistics import (
+from eval.scoring.statistics import (
     MIN_ITEMS,
     Resampled,
     difference,

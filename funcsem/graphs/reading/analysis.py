@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from funcsem.errors import BadRecord
 from funcsem.graphs import coreference, parsers
-from funcsem.graphs.batches import Passage, Piece, unpacked
 from funcsem.graphs.corpus import ShardBuilder
 from funcsem.graphs.fact import Reading
 from funcsem.graphs.formats import registry
@@ -17,8 +16,9 @@ from funcsem.graphs.formats.record import check_size
 from funcsem.graphs.graph import Document, Sentence
 from funcsem.graphs.logic import read_facts
 from funcsem.graphs.parsers.sentences import Attempt
-from funcsem.graphs.read_settings import ReadSettings
-from funcsem.graphs.tally import Tally
+from funcsem.graphs.reading.batches import Passage, Piece, unpacked
+from funcsem.graphs.reading.settings import ReadSettings
+from funcsem.graphs.reading.tally import Tally
 
 
 class MadeShard(NamedTuple):

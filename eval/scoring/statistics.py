@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, stdtr, stdtrit
 
-from eval.metrics import measure
 from eval.outcome import Outcome
+from eval.scoring.metrics import measure
 
 RESAMPLES = 1000
 MIN_ITEMS = 10  # a correlation of fewer says nothing, and nor does resampling them

@@ -1,0 +1,1 @@
+"""What an evaluation leaves on disk: its folder, tables, plots and provenance."""

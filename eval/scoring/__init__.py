@@ -1,0 +1,1 @@
+"""From scores item by item to metrics, intervals and paired tests."""
