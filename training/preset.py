@@ -8,6 +8,7 @@ from typing import Any
 
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
+from funcsem.linking.encoding import EncodedCorpus, encode_corpus
 from funcsem.loading import load
 from funcsem.model import Model
 from funcsem.settings import Settings, read_toml
@@ -25,6 +26,11 @@ class Job:
     workers: int | None = None
     scheduler: str | None = None
     tensorboard: Path | None = None
+
+    def encode(self, corpus: Corpus, **options: Any) -> EncodedCorpus:
+        """`encode_corpus(corpus, ...)` with these `options`, done by this job's workers."""
+        pool: dict[str, Any] = {"workers": self.workers, "scheduler": self.scheduler}
+        return encode_corpus(corpus, self.draft.scratch, **pool, **options)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from funcsem.storage import CACHE, replacing
 
 Shape = Literal["whole", "svo"]
 
-_VERSION = 1  # raised whenever the links of a given corpus, or these files, change
+_VERSION = 2  # raised whenever the links of a given corpus, or these files, change
 _ASCENDING = ("node", "sentence", "document")
 _ENTRY = ("lemma", "pos")
 _SHARDS_AT_ONCE = 32
@@ -99,6 +99,11 @@ def _file(folder: Path, shard: Shard) -> Path:
     return folder / f"{shard.number:06d}.zip"
 
 
+def _rows_file(folder: Path, shard: Shard) -> Path:
+    """Which rows of the corpus's lexicon and labels the shard's own are."""
+    return folder / f"{shard.number:06d}-rows.zip"
+
+
 def shard_relations(shard: Shard) -> Relations:
     """The content words of a shard and the links between them, from the cache if it has them."""
     path = _file(shard.stored.path / CACHE / _folder_name(shard, "whole"), shard)
@@ -149,9 +154,7 @@ class LinkedCorpus:
         shard, names = self.corpus.shards[number], ("words", "links")
         try:
             words, links = _unzipped(_file(self.folder, shard), *names)
-            entries, labels = _unzipped(
-                self.folder / "totals.zip", f"lexicon/{number}", f"labels/{number}"
-            )
+            entries, labels = _unzipped(_rows_file(self.folder, shard), "lexicon", "labels")
         except _UNREADABLE:
             with suppress(OSError):  # so that the next run mends the cache
                 (self.folder / "totals.zip").unlink()
@@ -174,7 +177,7 @@ def _is_whole(path: Path) -> bool:
         return False
 
 
-def _totals(files: list[Path], name: str, *keys: str) -> Iterator[tuple[str, pl.DataFrame]]:
+def _totals(files: list[Path], name: str, *keys: str) -> Iterator[pl.DataFrame]:
     """The sum of the shards' tables called `name`, after the rows that each has in that sum."""
     total: list[pl.DataFrame] = []
     for first in range(0, len(files), _SHARDS_AT_ONCE):
@@ -182,10 +185,10 @@ def _totals(files: list[Path], name: str, *keys: str) -> Iterator[tuple[str, pl.
         # A key keeps the row that it first got.
         total = [pl.concat(total + parts).group_by(keys, maintain_order=True).sum()]
         rows = _rows(pl.concat(parts), total[0], *keys).to_frame()
-        for number, part in enumerate(parts, first):
-            yield f"{name}/{number}", rows[: part.height]
+        for part in parts:
+            yield rows[: part.height]
             rows = rows[part.height :]
-    yield name, total[0]
+    yield total[0]
 
 
 def _fill(
@@ -199,10 +202,11 @@ def _fill(
                 temporary.write_bytes(content)
             advance(1)
         files = [_file(folder, shard) for shard in corpus.shards]
-        with replacing(folder / "totals.zip") as temporary, ZipFile(temporary, "w") as archive:
-            for name, keys in (("lexicon", _ENTRY), ("labels", ("label",))):
-                for member, table in _totals(files, name, *keys):
-                    archive.writestr(ZipInfo(member), parquet(table))
+        paths = [*(_rows_file(folder, shard) for shard in corpus.shards), folder / "totals.zip"]
+        totals = _totals(files, "lexicon", *_ENTRY), _totals(files, "labels", "label")
+        for path, lexicon, labels in zip(paths, *totals, strict=True):
+            with replacing(path) as temporary:
+                temporary.write_bytes(_zipped({"lexicon": lexicon, "labels": labels}))
 
 
 def link_corpus(

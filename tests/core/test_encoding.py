@@ -103,7 +103,7 @@ def test_a_corpus_that_cannot_be_written_is_linked_elsewhere(corpus, encode, lin
     assert len(linkings) == len(corpus.shards)
 
 
-@pytest.mark.parametrize("name", ["000000.zip", "totals.zip"])
+@pytest.mark.parametrize("name", ["000000.zip", "000000-rows.zip", "totals.zip"])
 @pytest.mark.parametrize("kept", [0, 0.5, 1])
 def test_a_damaged_cache_is_mended(corpus, encode, linkings, name, kept):
     expected = triples(encode())

@@ -14,7 +14,7 @@ import pytest
 
 import funcsem
 from funcsem.errors import FuncsemError
-from funcsem.graphs import reading
+from funcsem.graphs.reading import reader
 from funcsem.parallel import map_tasks
 
 SETTINGS = {"shard_size": 8_000}
@@ -84,8 +84,8 @@ def test_killed_and_resumed(under_way, source, expected, tmp_path, monkeypatch):
         funcsem.Corpus(tmp_path / "out")
 
     (tmp_path / "out.funcsem-partial/nodes/000001.parquet").write_bytes(b"damaged")
-    made, make_shard = [], reading.make_shard
-    monkeypatch.setattr(reading, "make_shard", lambda s, t: made.append(t[0]) or make_shard(s, t))
+    made, make_shard = [], reader.make_shard
+    monkeypatch.setattr(reader, "make_shard", lambda s, t: made.append(t[0]) or make_shard(s, t))
     funcsem.read(source, tmp_path / "out", SETTINGS, workers=1)
     assert made[0] == 1
     assert contents(tmp_path / "out") == expected
@@ -110,14 +110,14 @@ def test_a_dask_cluster_that_loses_a_worker(source, expected, tmp_path, monkeypa
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **options) as cluster:
-        store = reading._store
+        store = reader._store
 
         def store_and_kill(draft, shard):
             store(draft, shard)
             if shard.number == 5:
                 os.kill(cluster.workers[0].pid, signal.SIGKILL)
 
-        monkeypatch.setattr(reading, "_store", store_and_kill)
+        monkeypatch.setattr(reader, "_store", store_and_kill)
         funcsem.read(source, tmp_path / "out", SETTINGS, scheduler=cluster.scheduler_address)
     assert contents(tmp_path / "out") == expected
 

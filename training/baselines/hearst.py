@@ -10,7 +10,6 @@ from pydantic import Field
 
 from funcsem.graphs.corpus import Corpus
 from funcsem.hearst import HearstModel
-from funcsem.linking.encoding import encode_corpus
 from funcsem.sizing import AUTO, Sized
 from funcsem.space import Space, SpaceSettings
 from training.baselines.sizes import PPMI_SVD, sized
@@ -36,13 +35,7 @@ def fit(corpus: Corpus, settings: HearstSettings, job: Job) -> HearstModel:
     from training.truth.counting import count_statements
 
     settings = sized(settings, corpus, job, {"min_count": PPMI_SVD["min_count"]})
-    vocabulary = encode_corpus(
-        corpus,
-        job.draft.scratch,
-        min_count=settings.min_count,
-        workers=job.workers,
-        scheduler=job.scheduler,
-    ).vocabulary
+    vocabulary = job.encode(corpus, min_count=settings.min_count).vocabulary
     counts, _ = count_statements(corpus, vocabulary, job, only_kinds=True)
     words = len(vocabulary)
     broad, entries = counts.entries(counts.find_properties(BE, np.arange(words)))

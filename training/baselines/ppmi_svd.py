@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from funcsem.graphs.corpus import Corpus
-from funcsem.linking.encoding import encode_corpus
 from funcsem.progress import progress
 from funcsem.sizing import AUTO, Sized
 from funcsem.space import Space, SpaceSettings
@@ -35,13 +34,7 @@ def fit(corpus: Corpus, settings: PpmiSvdSettings, job: Job) -> VectorModel:
     from training.baselines.topics import topic_vectors
 
     settings = sized(settings, corpus, job, PPMI_SVD)
-    encoded = encode_corpus(
-        corpus,
-        job.draft.scratch,
-        min_count=settings.min_count,
-        workers=job.workers,
-        scheduler=job.scheduler,
-    )
+    encoded = job.encode(corpus, min_count=settings.min_count)
     vocabulary, views = encoded.vocabulary, {}
     with progress("PPMI and SVD"):
         vectors = count_vectors(

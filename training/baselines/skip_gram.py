@@ -10,7 +10,6 @@ from pydantic import Field
 
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
-from funcsem.linking.encoding import encode_corpus
 from funcsem.progress import progress
 from funcsem.sizing import AUTO, Sized, fill_auto
 from funcsem.space import Space, SpaceSettings
@@ -137,14 +136,7 @@ def fit_lemmas(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorMo
 def fit_triples(corpus: Corpus, settings: SkipGramSettings, job: Job) -> VectorModel:
     """Skip-gram on the triples of `corpus`, with these `settings`, where `job` says."""
     settings = sized(settings, corpus, job, TRIPLES)
-    encoded = encode_corpus(
-        corpus,
-        job.draft.scratch,
-        min_count=settings.min_count,
-        graphs="svo",
-        workers=job.workers,
-        scheduler=job.scheduler,
-    )
+    encoded = job.encode(corpus, min_count=settings.min_count, graphs="svo")
     trained = skip_gram(map(triple_lines, encoded), settings, job)
     words = [int(token) for token in trained.wv.index_to_key]
     return _model(trained, Vocabulary.from_frame(encoded.vocabulary.frame()[words]), settings)

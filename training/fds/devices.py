@@ -57,7 +57,7 @@ def connect(mesh: Mesh) -> None:
         everywhere = NamedSharding(mesh, PartitionSpec())
         jax.jit(jax.numpy.sum, out_shardings=everywhere)(ones).block_until_ready()
         from_first_process(np.ones(1))
-        in_any_process(False)
+        in_any_process(False, False)
 
 
 def cache_compilations() -> None:
@@ -73,7 +73,8 @@ def from_first_process(tree: Any) -> Any:
     return jax.tree.map(lambda x: multihost_utils.broadcast_one_to_all(x) if x.size else x, tree)
 
 
-def in_any_process(flag: bool) -> bool:
+def in_any_process(*flags: bool) -> list[bool]:
+    """For each of `flags`, whether any process has it set."""
     if jax.process_count() == 1:
-        return flag
-    return bool(multihost_utils.process_allgather(np.array(flag)).any())
+        return list(flags)
+    return multihost_utils.process_allgather(np.array(flags)).any(axis=0).tolist()

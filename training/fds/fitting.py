@@ -10,7 +10,7 @@ from funcsem.fds.model import FdsModel
 from funcsem.fds.module import Fds, to_arrays
 from funcsem.fds.networks import TiedNetwork
 from funcsem.graphs.corpus import Corpus
-from funcsem.linking.encoding import EncodedCorpus, encode_corpus
+from funcsem.linking.encoding import EncodedCorpus
 from funcsem.space import Space
 from funcsem.vocabulary import Vocabulary
 from training.fds import devices
@@ -30,16 +30,13 @@ def encode(
     corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None
 ) -> EncodedCorpus:
     """The corpus's graphs, with the words and labels of `start` first if there is one."""
-    encoded = encode_corpus(
+    encoded = job.encode(
         corpus,
-        job.draft.scratch,
         min_count=settings.min_count,
         graphs=settings.graphs,
         max_labels=settings.labels,
         vocabulary=start.vocabulary if start else None,
         labels=start.shape["labels"] if start else (),
-        workers=job.workers,
-        scheduler=job.scheduler,
     )
     if len(encoded.vocabulary) < 2:
         raise FuncsemError(f"{corpus.path} has only one frequent word. Use more text.")

@@ -17,6 +17,7 @@ from funcsem.fds.model import choice_frequencies
 from funcsem.fds.module import Fds
 from funcsem.linking.encoding import EncodedCorpus
 from funcsem.progress import notice, progress
+from funcsem.sizing import AUTO
 from training.fds import devices
 from training.fds.assembly import Assembly
 from training.fds.batches import BatchStream
@@ -46,6 +47,7 @@ HELD_OUT = "held_out_log_likelihood"
 STEPS_A_DISPATCH = 32
 _LOG_LINES = 48
 _STEPS_BETWEEN_EVALUATIONS = 5000
+_SECONDS_BETWEEN_CHECKPOINTS = 60
 # A held-out likelihood this many nats below the start's is divergence, even if it is finite.
 _COLLAPSE = 3.0
 
@@ -223,9 +225,11 @@ class Run:
             self.log.write(0, self._evaluate(constants, state))
         log_every = ceil(total / _LOG_LINES / STEPS_A_DISPATCH) * STEPS_A_DISPATCH or 1
         evaluate_every = ceil(_STEPS_BETWEEN_EVALUATIONS / log_every) * log_every
-        stops = (log_every, self.settings.checkpoint_steps)
+        period = self.settings.checkpoint_steps
+        stops = (log_every,) if period == AUTO else (log_every, period)
         pending: list[dict[str, jax.Array]] = []
         since, done = perf_counter(), logged
+        saved = since
         with stop_requests() as stop, progress("Training FDS", total - done) as advance:
             for step, state, sums in self.dispatches(constants, state, stops):  # noqa: B020
                 # Staying one dispatch ahead keeps the device busy, and a stop prompt.
@@ -240,9 +244,14 @@ class Run:
                     self._require_sound(state, values)
                     self.log.write(step, values)
                     pending, since, logged = [], perf_counter(), step
-                stopping = step < total and devices.in_any_process(stop.is_set())
-                if stopping or (step < total and step % self.settings.checkpoint_steps == 0):
+                if step == total:
+                    break
+                is_late = perf_counter() - saved > _SECONDS_BETWEEN_CHECKPOINTS
+                is_due = is_late if period == AUTO else step % period == 0
+                stopping, is_due = devices.in_any_process(stop.is_set(), is_due)
+                if stopping or is_due:
                     self._save(state)
+                    saved = perf_counter()
                 if stopping:
                     raise Stopped(f"Stopped at step {step:,}. Run the same command to resume.")
         self._require_finite(state)

@@ -115,7 +115,7 @@ class FdsSettings(TruthSettings, SpaceSettings):
     )
     epochs: Sized[float] = Field(default=AUTO, ge=0)
     batch_size: int = Field(default=8192, ge=48, description="Nodes; less on a small corpus")
-    checkpoint_steps: int = Field(default=1000, ge=1)
+    checkpoint_steps: Sized[int] = Field(default=AUTO, ge=1, description="auto: about a minute")
     deterministic: bool = Field(default=False, description="On a GPU, add in a fixed order")
 
     topic_weight: float = Field(default=0.7, ge=0, description="Of the topic units in similarity")
