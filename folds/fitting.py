@@ -11,7 +11,6 @@ from folds.contexts import BLANK, unpack
 from folds.counting.corpus import count_corpus, shard_groups
 from folds.model import FoldsModel, Scoring
 from folds.settings import FoldsSettings
-from folds.spilling import spill_folder
 from folds.vectors.assembly import write_vectors
 from folds.world.lexicon import TOKEN_TAG, Lexicon
 from funcsem.contrast.evidence import word_evidence
@@ -21,6 +20,7 @@ from funcsem.parallel import task_pool
 from funcsem.progress import progress
 from funcsem.sizing import by_size, fill_auto
 from funcsem.space import Space
+from funcsem.spilling import spill_folder
 from funcsem.storage import Draft, Stored
 from funcsem.vocabulary import Vocabulary
 

@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from folds import equations
-from folds.arrays import NONE
 from folds.contexts import describe, spell
 from folds.counting.words import pools_of
 from folds.settings import FoldsSettings
 from folds.world.building import World, build_world
 from folds.world.lexicon import Index, Lexicon, added_up, choose_symbols
 from folds.world.mentions import Tag, find_mentions
+from funcsem.arrays import NONE
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from folds.arrays import take, unscrambled
 from folds.counting.summing import (
     Columns,
     Entries,
@@ -23,7 +22,8 @@ from folds.counting.summing import (
     shared_out,
 )
 from folds.sources import INDIRECT
-from folds.spilling import Spill, ranges
+from funcsem.arrays import take, unscrambled
+from funcsem.spilling import Spill, ranges
 
 ENTRIES_AT_ONCE = 2_000_000
 _CELL_BITS = 14  # a bucket is made of cells, each of the digests that begin with the same bits

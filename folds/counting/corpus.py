@@ -13,7 +13,6 @@ import numpy as np
 import polars as pl
 from scipy.sparse import coo_array, csr_array
 
-from folds.arrays import stacked, take, unscrambled
 from folds.contexts import is_local
 from folds.counting import buckets
 from folds.counting.buckets import CELLS, Bucket, Pools, spill_sums
@@ -23,13 +22,14 @@ from folds.counting.topics import in_articles, in_sentences, word_uses
 from folds.counting.words import count_words
 from folds.settings import FoldsSettings
 from folds.sources import sentence_sources
-from folds.spilling import Spill, ranges
 from folds.world.building import build_world
 from folds.world.lexicon import Index, Lexicon, added_up, choose_symbols, uses_of_words
 from folds.world.mentions import Mentions, find_mentions
+from funcsem.arrays import stacked, take, unscrambled
 from funcsem.graphs.corpus import Corpus, Shard
 from funcsem.parallel import Mapper
 from funcsem.progress import progress
+from funcsem.spilling import Spill, ranges
 from funcsem.storage import replacing
 
 _SENTENCES_A_TASK = 30_000

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from folds.arrays import groups, run_starts, scrambled, spans, stacked, take
 from folds.sources import NOWHERE
+from funcsem.arrays import groups, run_starts, scrambled, spans, stacked, take
 
 
 class Counts(NamedTuple):

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from folds.arrays import NONE, stacked, take
 from folds.contexts import NEIGHBOUR, OFFSETS, pack
 from folds.counting.summing import Counts, affirmed
 from folds.sources import sentence_sources
 from folds.world.lexicon import TOKEN_TAG, Index
 from folds.world.mentions import digest
+from funcsem.arrays import NONE, stacked, take
 from funcsem.graphs.corpus import Shard
 from funcsem.linking.relations import content_words
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from folds.arrays import NONE, first_rows, in_order, look_up, run_starts, scrambled, stacked, take
 from folds.contexts import ARTICLE, DEFINITION, SENTENCE, pack
 from folds.counting.summing import Columns, Counts, Entries, Sums, affirmed
 from folds.sources import NOWHERE
 from folds.world.building import World
 from folds.world.mentions import Tag
+from funcsem.arrays import NONE, first_rows, in_order, look_up, run_starts, scrambled, stacked, take
 
 _PASSAGE = 32  # a longer sentence counts as several, which keeps the pairs linear in its length
 

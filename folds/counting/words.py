@@ -10,7 +10,6 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, hstack
 
 from folds import equations
-from folds.arrays import NONE, look_up, stacked, take
 from folds.contexts import LISTED, is_local, noun_of, pack
 from folds.counting.summing import (
     Counts,
@@ -27,6 +26,7 @@ from folds.world.building import World
 from folds.world.lexicon import Index
 from folds.world.mentions import Tag
 from folds.world.tuples import is_closed
+from funcsem.arrays import NONE, look_up, stacked, take
 
 
 class WordCounts(NamedTuple):

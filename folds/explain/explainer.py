@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from folds import equations
-from folds.arrays import take
 from folds.explain.citing import Sentences
 from folds.explain.from_links import LinkProfiles
 from folds.explain.from_world import WorldProfiles
 from folds.explain.profile import Profile, Profiles
 from folds.explain.results import Explanation, Reason, Sighting
 from folds.model import FoldsModel
+from funcsem.arrays import take
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus
 from funcsem.loading import load

@@ -14,16 +14,16 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from folds import equations
-from folds.arrays import in_order, spans
 from folds.counting import buckets
 from folds.counting.buckets import Bucket, Pools, Totals, bucket_totals
 from folds.counting.corpus import CorpusCounts
 from folds.settings import FoldsSettings
-from folds.spilling import Spill, ranges
 from folds.vectors.weighting import Margins, Weights, holders, is_logical, worth_storing
+from funcsem.arrays import in_order, spans
 from funcsem.errors import FuncsemError
 from funcsem.parallel import Mapper
 from funcsem.progress import progress
+from funcsem.spilling import Spill, ranges
 from funcsem.storage import Draft
 
 # The low-rank vectors draw on the contexts that the most words have, within both these limits.

@@ -7,11 +7,11 @@ import polars as pl
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from folds.arrays import NONE, first_rows, groups, look_up, matches, stacked, take
 from folds.contexts import FIRST_ENTITY, MAX_ENTITIES, MAX_PREPOSITIONS
 from folds.settings import FoldsSettings
 from folds.world.lexicon import Index
 from folds.world.mentions import Mentions, Tag
+from funcsem.arrays import NONE, first_rows, groups, look_up, matches, stacked, take
 from funcsem.graphs.fact import Fact
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from folds.arrays import NONE, groups
 from folds.contexts import MAX_SYMBOLS
 from folds.settings import FoldsSettings
 from folds.world.mentions import NAME_TAG, digest
+from funcsem.arrays import NONE, groups
 from funcsem.errors import FuncsemError
 from funcsem.linking.relations import CONTENT_TAGS
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from folds.arrays import NONE, first_rows, groups, in_order, look_up, run_starts
 from folds.settings import FoldsSettings
+from funcsem.arrays import NONE, first_rows, groups, in_order, look_up, run_starts
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.fact import UNIVERSAL
 from funcsem.linking.relations import conjunct_pairs, content_words

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from folds.arrays import NONE, look_up
 from folds.contexts import BLANK, is_trait, pack, slot_of
 from folds.settings import FoldsSettings
 from folds.world.entities import Atoms, Nodes, is_event
 from folds.world.mentions import Tag
+from funcsem.arrays import NONE, look_up
 
 
 class Tuples(NamedTuple):

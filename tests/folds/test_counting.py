@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import funcsem
-from folds import arrays, sources
+from folds import sources
 from folds.counting.summing import Counts, as_complex, merged, summed
 from folds.vectors.assembly import index_type
+from funcsem import arrays
 from training import train
 
 WIDE = st.integers(0, 2**63 - 1)

@@ -1,7 +1,13 @@
 """The parts of the truth stage, each against a slower or a worked answer."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
@@ -15,7 +21,7 @@ from funcsem.truth.functions import SLOTS
 from funcsem.vocabulary import UNKNOWN
 from training import train
 from training.preset import Job
-from training.truth import counting, fitting
+from training.truth import counting, fitting, summing
 from training.truth.extraction import Source, shard_statements
 from training.truth.functions import network_slots
 
@@ -42,8 +48,26 @@ def test_statements_are_found_with_their_force(english, tmp_path):
     assert not [statement for statement in found if statement[0] == "pig"]
 
 
+@given(st.lists(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 9))), min_size=1))
+def test_spilled_sums_equal_those_of_a_dictionary(parts):
+    expected = {}
+    with TemporaryDirectory() as folder, patch.multiple(summing, ROWS_AT_ONCE=6, _SAMPLING=2):
+        sums = summing.StatementSums(4, Path(folder))
+        for part in parts:
+            keys, values = np.array(part, int).reshape(-1, 2).T
+            sums.add(summing.Statements(keys, *[values.astype("f4")] * 3, values, values))
+            for key, value in part:
+                expected.setdefault(key, []).append(value)
+        pieces = list(sums.pieces())
+    found = [row for p in pieces for row in zip(p.key, p.denied, p.sentence_for, strict=True)]
+    assert found == [(key, sum(values), min(values)) for key, values in sorted(expected.items())]
+    properties = [code for piece in pieces for code in set(piece.key // 4)]
+    assert len(properties) == len(set(properties))
+
+
 def test_counts_do_not_depend_on_when_shards_are_merged(corpus, folds, tmp_path, monkeypatch):
-    monkeypatch.setattr(counting, "_FIRST_MERGE", 0)
+    monkeypatch.setattr(summing, "ROWS_AT_ONCE", 1000)
+    monkeypatch.setattr(summing, "_SAMPLING", 8)
     counts, sources = counting.count_statements(corpus, folds.vocabulary, Job(Draft(tmp_path), 1))
     assert len(corpus.shards) > 2
     np.testing.assert_array_equal(counts.keys, folds.truth.counts.keys)

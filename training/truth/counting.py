@@ -1,16 +1,19 @@
 """Summing the statements of a corpus's shards into one table."""
 
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from funcsem.arrays import run_starts, take
 from funcsem.graphs.corpus import Corpus, Shard
 from funcsem.linking.cache import link_corpus
 from funcsem.model import Model
 from funcsem.parallel import map_tasks
 from funcsem.progress import progress
+from funcsem.spilling import spill_folder
 from funcsem.truth import counts, properties
 from funcsem.truth.counts import Counts
 from funcsem.truth.lookup import singular
@@ -19,6 +22,7 @@ from funcsem.truth.values import can_answer, require_truth
 from funcsem.vocabulary import Vocabulary
 from training.preset import Job
 from training.truth.extraction import Source, shard_statements
+from training.truth.summing import Statements, StatementSums
 
 # What one statement adds to the general count, to the particular one, and if denied to the denials.
 _WEIGHTS = np.array(
@@ -43,8 +47,15 @@ _SUMMED = ("general", "particular", "denied")
 _CITED = ("sentence_for", "sentence_against")
 _SENTENCE_BITS = 40  # the bits above hold the source, so that the least number is the best to cite
 _UNCITED = 1 << 62
-_FIRST_MERGE = 4_000_000
 _LARGEST = np.finfo(np.float16).max
+# The last element of each stored array, which also gives its type.
+_ABSENT: dict[str, np.generic] = {
+    "properties": np.int64(-1),
+    "property_totals": np.float32(0),
+    "keys": np.int64(np.iinfo(np.int64).min),
+    **dict.fromkeys((*_SUMMED, "strengths"), np.float16(0)),
+    **dict.fromkeys(_CITED, np.int32(-1)),
+}
 
 _relation, _subject, _object = pl.col("relation"), pl.col("subject"), pl.col("object")
 
@@ -85,122 +96,103 @@ def _count_shard(entries: pl.DataFrame, only_kinds: bool, shard: Shard) -> _Shar
     return _ShardCounts(relations, rows, names, sentences)
 
 
-class _Sum:
-    """Shards are merged whenever they outnumber the rows so far, so the work stays linear."""
+def _affirmed(statements: Statements) -> np.ndarray:
+    return statements.general + counts.PARTICULAR_WEIGHT * statements.particular
 
-    def __init__(self, words: int) -> None:
-        self.words = words
+
+class _Total:
+    """What the shards so far say of a vocabulary of so many `words`. It spills to `folder`."""
+
+    def __init__(self, words: int, folder: Path) -> None:
+        self.words, self.sums = words, StatementSums(words, folder)
         self.relations = {name: number for number, name in enumerate(properties.FIXED_RELATIONS)}
-        self.parts: list[pl.DataFrame] = []
+        self.subject_totals = np.zeros((counts.HAVE + 1, words))
         self.name_excess = np.zeros(words)
         self.shard_starts = [0]
 
-    def add(self, shard: _ShardCounts) -> None:
-        numbers = [self.relations.setdefault(r, len(self.relations)) for r in shard.relations]
+    def _numbers(self, relations: list[str]) -> np.ndarray:
+        return np.array([self.relations.setdefault(r, len(self.relations)) for r in relations], int)
+
+    def _add(self, statements: Statements) -> None:
+        self.sums.add(statements)
+        families = counts.family(statements.key // self.words**2)
+        places = families * self.words + statements.key % self.words
+        np.add.at(self.subject_totals.ravel(), places, _affirmed(statements).astype(np.float64))
+
+    def add_shard(self, shard: _ShardCounts) -> None:
         rows = shard.rows.with_columns(
             pl.col(_CITED) + self.shard_starts[-1],
-            relation=pl.Series(numbers, dtype=pl.Int64).gather(shard.rows["relation"]),
+            relation=pl.Series(self._numbers(shard.relations)).gather(shard.rows["relation"]),
         )
-        is_link = _relation >= counts.COMPOUND
-        keyed = (
-            self._keyed(rows, _relation, _object, _subject),
-            self._keyed(rows.filter(is_link), pl.lit(counts.LINKED, pl.Int64), _object, _subject),
-            self._keyed(
-                rows.filter(_relation == counts.BE),
-                pl.lit(counts.INCLUDES, pl.Int64),
-                _subject,
-                _object,
-            ),
-        )
-        self.parts.append(pl.concat(keyed))
+        linked, includes = (pl.lit(number, pl.Int64) for number in (counts.LINKED, counts.INCLUDES))
+        for part, relation, word, subject in (
+            (rows, _relation, _object, _subject),
+            (rows.filter(_relation >= counts.COMPOUND), linked, _object, _subject),
+            (rows.filter(_relation == counts.BE), includes, _subject, _object),
+        ):
+            key = (relation * self.words + word) * self.words + subject
+            columns = part.select(key.alias("key"), *_SUMMED, *_CITED)
+            self._add(Statements(*(column.to_numpy() for column in columns)))
         np.add.at(
             self.name_excess, shard.names["word"].to_numpy(), shard.names["excess"].to_numpy()
         )
         self.shard_starts.append(self.shard_starts[-1] + shard.sentences)
-        if sum(part.height for part in self.parts[1:]) > max(self.parts[0].height, _FIRST_MERGE):
-            self.merge()
 
     def add_earlier(self, earlier: Counts, sources: Sources | None) -> None:
         """Its words have kept their indices. Without `sources`, none of its sentences is cited."""
-        numbers = [self.relations.setdefault(r, len(self.relations)) for r in earlier.relations]
         places, subjects = np.divmod(earlier.keys[:-1], earlier.words)
         relations, words = np.divmod(earlier.properties[places], earlier.words)
-        columns = {
-            "key": (np.array(numbers)[relations] * self.words + words) * self.words + subjects
-        }
-        columns |= {name: getattr(earlier, name)[:-1].astype(np.float32) for name in _SUMMED}
+        keys = (self._numbers(earlier.relations)[relations] * self.words + words) * self.words
+        summed = (getattr(earlier, name)[:-1].astype(np.float32) for name in _SUMMED)
         uncited = np.full(len(earlier.keys), -1)
-        cited = (sources.affirming, sources.denying) if sources else (uncited, uncited)
-        for name, sentences in zip(_CITED, cited, strict=True):
-            columns[name] = np.where(sentences < 0, _UNCITED, sentences.astype(np.int64))[:-1]
-        self.parts.append(pl.DataFrame(columns))
+        cited = (
+            np.where(sentences < 0, _UNCITED, sentences.astype(np.int64))[:-1]
+            for sentences in ((sources.affirming, sources.denying) if sources else (uncited,) * 2)
+        )
+        self._add(Statements(keys + subjects, *summed, *cited))
         self.name_excess[: earlier.words] += np.where(earlier.is_name, 1, -1) * 1e9
         if sources:
             self.shard_starts = sources.shard_starts.tolist()
 
-    def _keyed(
-        self, rows: pl.DataFrame, relation: pl.Expr, word: pl.Expr, subject: pl.Expr
-    ) -> pl.DataFrame:
-        key = (relation * self.words + word) * self.words + subject
-        return rows.select(key.alias("key"), *_SUMMED, *_CITED)
-
-    def merge(self) -> dict[str, np.ndarray]:
-        """The columns so far, in order of key. Sorting, unlike hashing, sums in a fixed order."""
-        parts, self.parts = self.parts, []
-        keys = np.concatenate([part.drop_in_place("key") for part in parts])
-        order = np.argsort(keys, kind="stable")
-        keys = keys[order]
-        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-        columns = {"key": keys[firsts]}
-        for name in (*_SUMMED, *_CITED):
-            values = np.concatenate([part.drop_in_place(name) for part in parts])[order]
-            columns[name] = (np.add if name in _SUMMED else np.minimum).reduceat(values, firsts)
-        self.parts = [pl.DataFrame(columns)]
-        return columns
+    def table(self) -> tuple[Counts, Sources]:
+        is_name, totals = self.name_excess > 0, self.subject_totals
+        shares = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)
+        columns: dict[str, list[np.ndarray]] = {name: [] for name in _ABSENT}
+        for piece in self.sums.pieces():
+            before = sum(map(len, columns["properties"]))
+            for name, values in _stored_columns(piece, before, shares, is_name).items():
+                columns[name].append(values.astype(_ABSENT[name].dtype))
+        # One column at a time, so that only one is held twice.
+        whole = {name: np.hstack([*columns.pop(name), last]) for name, last in _ABSENT.items()}
+        sources = Sources(*map(whole.pop, _CITED), np.array(self.shard_starts))
+        whole |= {"subject_totals": totals.astype(np.float32), "is_name": is_name}
+        return Counts(list(self.relations), **whole), sources
 
 
-def _ended(values: np.ndarray, last: float, dtype: type) -> np.ndarray:
-    return np.append(values.astype(dtype, copy=False), dtype(last))
-
-
-def _table(total: _Sum) -> tuple[Counts, Sources]:
-    columns, words, is_name = total.merge(), total.words, total.name_excess > 0
-    total.parts.clear()
-    codes, subjects = np.divmod(columns.pop("key"), words)
-    is_first = np.diff(codes, prepend=-1) > 0
-    numbers, families = np.cumsum(is_first) - 1, counts.family(codes // words)
-    affirmed = columns["general"] + counts.PARTICULAR_WEIGHT * columns["particular"]
-    property_totals = np.bincount(numbers, affirmed)
-    subject_totals = np.bincount(families * words + subjects, affirmed, (counts.HAVE + 1) * words)
-    subject_totals = subject_totals.reshape(-1, words)
-    shares = subject_totals / np.maximum(subject_totals.sum(axis=1, keepdims=True), 1)
-    columns["strengths"] = counts.strength(
-        affirmed, shares[families, subjects] * property_totals[numbers]
-    )
+def _stored_columns(
+    piece: Statements, first_property: int, shares: np.ndarray, is_name: np.ndarray
+) -> dict[str, np.ndarray]:
+    """A `piece` of the table. `shares` (family, word) has each subject's share of a family."""
+    words, affirmed = len(is_name), _affirmed(piece)
+    codes, subjects = np.divmod(piece.key, words)
+    is_first = run_starts(codes)
+    numbers = np.cumsum(is_first) - 1
+    totals = np.bincount(numbers, affirmed)
     # Most entries are single passing mentions of names, which say little.
-    is_passing = (affirmed <= counts.PARTICULAR_WEIGHT + 0.01) & (columns["denied"] < 0.5)
-    kept = ~(is_passing & (is_name[subjects] | is_name[codes % words]))
-    general, particular, denied, strengths = (
-        _ended(np.minimum(columns[name][kept], _LARGEST), 0, np.float16)
-        for name in (*_SUMMED, "strengths")
-    )
-    table = Counts(
-        list(total.relations),
-        _ended(codes[is_first], -1, np.int64),
-        _ended(property_totals, 0, np.float32),
-        _ended((numbers * words + subjects)[kept], np.iinfo(np.int64).min, np.int64),
-        general,
-        particular,
-        denied,
-        strengths,
-        subject_totals.astype(np.float32),
-        is_name,
-    )
-    affirming, denying = (
-        _ended(np.where(cited < _UNCITED, cited % (1 << _SENTENCE_BITS), -1), -1, np.int32)
-        for cited in (columns[name][kept] for name in _CITED)
-    )
-    return table, Sources(affirming, denying, np.array(total.shard_starts))
+    is_passing = (affirmed <= counts.PARTICULAR_WEIGHT + 0.01) & (piece.denied < 0.5)
+    kept = np.flatnonzero(~(is_passing & (is_name[subjects] | is_name[codes % words])))
+    piece, numbers, subjects = take(piece, kept), numbers[kept], subjects[kept]
+    expected = shares[counts.family(codes[kept] // words), subjects] * totals[numbers]
+    columns = {name: np.minimum(getattr(piece, name), _LARGEST) for name in _SUMMED}
+    for name in _CITED:
+        cited = getattr(piece, name)
+        columns[name] = np.where(cited < _UNCITED, cited & (1 << _SENTENCE_BITS) - 1, -1)
+    return columns | {
+        "properties": codes[is_first],
+        "property_totals": totals,
+        "keys": (first_property + numbers) * words + subjects,
+        "strengths": counts.strength(affirmed[kept], expected),
+    }
 
 
 def count_statements(
@@ -216,17 +208,18 @@ def count_statements(
     With `only_kinds`, just the statements that one thing is another are counted. Going on from
     the model `start`, its statements are kept, and its own corpus is not counted again.
     """
-    total = _Sum(len(vocabulary))
-    if start and start.stored and can_answer(start):
-        earlier = require_truth(start)
-        is_same = start.stored.manifest.get("corpus") == corpus.stored.checksum
-        total.add_earlier(earlier.counts, earlier.sources if is_same else None)
-        if is_same:
-            return _table(total)
-    link_corpus(corpus, job.draft.scratch, workers=job.workers, scheduler=job.scheduler)
-    count = partial(_count_shard, _entries(vocabulary), only_kinds)
-    with progress("Finding statements", len(corpus.shards)) as advance:
-        for shard in map_tasks(count, corpus.shards, workers=job.workers, scheduler=job.scheduler):
-            total.add(shard)
-            advance(1)
-        return _table(total)
+    with spill_folder(job.draft.scratch / "statements") as folder:
+        total = _Total(len(vocabulary), folder)
+        if start and start.stored and can_answer(start):
+            earlier = require_truth(start)
+            is_same = start.stored.manifest.get("corpus") == corpus.stored.checksum
+            total.add_earlier(earlier.counts, earlier.sources if is_same else None)
+            if is_same:
+                return total.table()
+        link_corpus(corpus, job.draft.scratch, workers=job.workers, scheduler=job.scheduler)
+        count, shards = partial(_count_shard, _entries(vocabulary), only_kinds), corpus.shards
+        with progress("Finding statements", len(shards)) as advance:
+            for shard in map_tasks(count, shards, workers=job.workers, scheduler=job.scheduler):
+                total.add_shard(shard)
+                advance(1)
+            return total.table()
