@@ -28,6 +28,7 @@ _WORKER_ENVIRONMENT = dict.fromkeys(
     # glibc would hand each large array back to the kernel, and then fault its pages in again.
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000",  # and so would Polars's allocator
 }
 
 

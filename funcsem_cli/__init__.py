@@ -1,6 +1,8 @@
 """The `funcsem` command: argument handling only."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -56,6 +58,9 @@ def build_app() -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a word may be outside the locale's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Most objects are the libraries' own, which the collector would walk often, and again at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         build_app()(prog_name="funcsem")
     except FuncsemError as error:

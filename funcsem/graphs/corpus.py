@@ -33,6 +33,8 @@ _SENTENCE: _Schema = {
     "index": pl.Int32,
 }
 TABLES = ("sentences", "nodes", "links", "facts")
+_SCHEMAS = (_SENTENCE, _NODE, _LINK, _FACT)
+_CELLS_AT_ONCE = 40_000  # so few that they are still in the processor's cache
 
 
 def table_name(table: str, shard: int) -> str:
@@ -56,10 +58,8 @@ class ShardBuilder:
         self._node_count = 0
         self._sizes: list[tuple[int, int, int]] = []
         # Flat lists of cells: slices of them are columns, and no tuple outlives its document.
-        self._sentences: list[Any] = []
-        self._nodes: list[Any] = []
-        self._links: list[Any] = []
-        self._facts: list[Any] = []
+        self._cells: dict[str, list[Any]] = {table: [] for table in TABLES}
+        self._frames: dict[str, list[pl.DataFrame]] = {table: [] for table in TABLES}
         self._bindings: dict[int, int] = {}
         self._antecedents: dict[int, int] = {}
 
@@ -74,17 +74,10 @@ class ShardBuilder:
         for mention, antecedent in antecedents.items():
             self._antecedents[offset + mention] = offset + antecedent
         heading = (self._documents, document.id, document.title)
-        nodes, links, facts = self._nodes, self._links, self._facts
+        sentences, nodes, links, facts = self._cells.values()
         for sentence, reading in zip(document.sentences, readings, strict=True):
             graph, lemmas = sentence.graph, " ".join(sentence.lemmas)
-            self._sentences += (
-                *heading,
-                sentence.id,
-                sentence.text,
-                lemmas,
-                graph.top,
-                graph.index,
-            )
+            sentences += (*heading, sentence.id, sentence.text, lemmas, graph.top, graph.index)
             self._sizes.append((len(graph.nodes), len(graph.links), len(reading.facts)))
             nodes += chain.from_iterable(graph.nodes)
             links += chain.from_iterable(graph.links)
@@ -94,6 +87,13 @@ class ShardBuilder:
             offset += len(graph.nodes)
         self._node_count = offset
         self._documents += 1
+        if len(nodes) > _CELLS_AT_ONCE:
+            self._frame_cells()
+
+    def _frame_cells(self) -> None:
+        for (table, cells), schema in zip(self._cells.items(), _SCHEMAS, strict=True):
+            self._frames[table].append(_frame(cells, schema))
+            cells.clear()
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every reference to a node becomes its row in the shard's `nodes` table."""
@@ -113,12 +113,13 @@ class ShardBuilder:
         entity = np.arange(self._node_count, dtype=np.int32)
         entity[list(self._antecedents)] = list(self._antecedents.values())
         of_nodes, of_links, of_facts = (np.repeat(numbers, counts) for counts in sizes.T)
-        nodes = placed(_frame(self._nodes, _NODE), of_nodes)
+        self._frame_cells()
+        sentences, nodes, links, facts = (pl.concat(f, rechunk=True) for f in self._frames.values())
         return {
-            "sentences": placed(_frame(self._sentences, _SENTENCE), numbers, "top", "index"),
-            "nodes": nodes.with_columns(binding=binding, entity=entity),
-            "links": placed(_frame(self._links, _LINK), of_links, "source", "target"),
-            "facts": placed(_frame(self._facts, _FACT), of_facts, *Fact._fields[:5], "restricts"),
+            "sentences": placed(sentences, numbers, "top", "index"),
+            "nodes": placed(nodes, of_nodes).with_columns(binding=binding, entity=entity),
+            "links": placed(links, of_links, "source", "target"),
+            "facts": placed(facts, of_facts, *Fact._fields[:5], "restricts"),
         }
 
     def files(self, shard: int) -> dict[str, bytes]:

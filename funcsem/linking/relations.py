@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from funcsem.arrays import in_order, run_starts, spans
 from funcsem.graphs.corpus import Shard
 from funcsem.graphs.logic.lexicon import DISJUNCTIONS, LIST_COMMA, REPLACING
 
@@ -43,7 +44,8 @@ class Relations(NamedTuple):
 
 def content_words(nodes: pl.DataFrame) -> pl.DataFrame:
     """Nouns, verbs and adjectives. A name is a noun; a resolved pronoun is its antecedent."""
-    spelling = pl.col("constant").str.to_lowercase().str.replace_all(r"[\s_]+", "+")
+    # Polars works out a branch for every row, but passes over nulls.
+    spelling = pl.when(_is_name).then("constant").str.to_lowercase().str.replace_all(r"[\s_]+", "+")
     is_word = _pos.is_in(CONTENT_TAGS) & ~_is_copula & ~_is_modal & ~_is_affix
     own = nodes.select(
         lemma=pl.when(_is_name).then(spelling).when(is_word).then(_lemma),
@@ -77,9 +79,9 @@ def _members(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> p
     while len(level) and len(found) < _MAX_DEPTH:
         tops, ends = np.divmod(level, size)
         first, last = (np.searchsorted(sources, ends, side) for side in ("left", "right"))
-        counts = last - first
-        taken = np.repeat(last - np.cumsum(counts), counts) + np.arange(counts.sum())
-        level = np.unique(np.repeat(tops, counts) * size + targets[taken])
+        owners, taken = spans(first, last - first)
+        level = np.sort(tops[owners] * size + targets[taken])
+        level = level[run_starts(level)]
         found.append(level)
     target, member = np.divmod(pl.Series(np.concatenate(found)).unique().sort().to_numpy(), size)
     pairs = pl.DataFrame({"target": target, "member": member}).cast(pl.Int32)
@@ -88,7 +90,7 @@ def _members(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> p
 
 def _direct(nodes: pl.DataFrame, arguments: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
     """A word's own arguments. A noun's argument is what "of" would introduce."""
-    own = arguments.join(words.select(source="node"), on="source", how="semi")
+    own = arguments.filter(np.isin(arguments["source"], words["node"], kind="table"))
     of_noun = nodes["pos"].gather(own["source"]) == "n"
     label = pl.when(of_noun).then(pl.lit("of")).otherwise("role")
     return own.select(label=label, left="source", right="target")
@@ -148,14 +150,22 @@ def word_links(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) ->
         .join(members.select(right="target", dependent="member"), on="right")
     )
     both = pl.concat([spread.select(_LINK), _coordinated(nodes, inner)])
-    return both.filter(pl.col("head") != pl.col("dependent")).unique().sort(_LINK)
+    both = both.filter(pl.col("head") != pl.col("dependent"))
+    # As numbers, links sort several times as fast.
+    labels, size = both["label"].unique().sort(), nodes.height
+    label = both["label"].cast(pl.Enum(labels)).to_physical()
+    keys = (both["head"].cast(pl.Int64) * len(labels) + label) * size + both["dependent"]
+    ordered, rows = in_order(keys.to_numpy())
+    return both[rows[run_starts(ordered)]]
 
 
 def relate(nodes: pl.DataFrame, links: pl.DataFrame, facts: pl.DataFrame) -> Relations:
     """The words and links of a shard's tables. A word is `denied` if all its facts are."""
     words = content_words(nodes)
-    truths = facts.group_by("node").agg(denied=pl.col("truth").max() < 0.5)
-    words = words.join(truths, on="node", how="left", maintain_order="left").fill_null(False)
+    denied, stated = np.zeros(nodes.height, bool), facts["node"].to_numpy()
+    denied[stated] = True
+    denied[stated[facts["truth"].to_numpy() >= 0.5]] = False
+    words = words.with_columns(denied=denied[words["node"].to_numpy()])
     return Relations(words, word_links(nodes, links, words))
 
 

@@ -50,6 +50,7 @@ class _Reader:
         words, self.links = shard_relations(shard)
         nodes = shard.table("nodes", "lemma", "pos", "features", "binding", "entity", "sentence")
         self.lemmas, self.size = nodes["lemma"], nodes.height
+        self._hashes = self._of_nodes(self.lemmas.hash())
         self.lexicon = words.group_by("lemma", "pos", maintain_order=True).agg(
             excess=2 * pl.col("name").sum().cast(pl.Int32) - pl.len().cast(pl.Int32)
         )
@@ -84,7 +85,7 @@ class _Reader:
         return spread
 
     def _spelt(self, *lemmas: str) -> np.ndarray:
-        return self._of_nodes(self.lemmas.is_in(lemmas))
+        return np.isin(self._hashes, pl.Series(lemmas).hash().to_numpy())
 
     def _marked(self, nodes: np.ndarray) -> np.ndarray:
         marks = np.zeros(self.size + 1, bool)
