@@ -74,6 +74,9 @@ class Model(ABC):
         diagonals = [self.similarity_matrix(left[b], right[b]).diagonal() for b in blocks]
         return np.concatenate([np.empty(0), *diagonals])
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}: {len(self.vocabulary):,} words>"
+
     def __contains__(self, word: str) -> bool:
         return self.vocabulary.resolve(word) != UNKNOWN
 

@@ -20,7 +20,7 @@ class TransferFailed(Exception):
     """The message is the cause, as a clause."""
 
 
-class _Patience(Retry):
+class _BoundedRetry(Retry):
     def sleep(self, response: Any = None) -> None:
         if response is not None:
             seconds = self.get_retry_after(response) or self.get_backoff_time()
@@ -32,7 +32,7 @@ class _Patience(Retry):
 
 def get(address: str) -> bytes:
     """The content at `address`, or `TransferFailed`."""
-    patience = _Patience(
+    patience = _BoundedRetry(
         total=_RETRIES,
         connect=2,  # a machine that is offline should soon hear so
         backoff_factor=_BACKOFF_SECONDS,

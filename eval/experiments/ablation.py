@@ -38,7 +38,7 @@ class _Task:
 
 
 @dataclass(frozen=True)
-class _Bench:
+class _Shared:
     """What every task shares."""
 
     benchmarks: list[Benchmark]
@@ -115,11 +115,11 @@ def _outline(cells: Sequence[Cell], out: Path) -> list[dict[str, Any]]:
 
 
 def _try_all(
-    tasks: Mapping[str, _Task | str], bench: _Bench, at_once: int, scheduler: str | None
+    tasks: Mapping[str, _Task | str], shared: _Shared, at_once: int, scheduler: str | None
 ) -> dict[str, Trial | str]:
     ready = {key: task for key, task in tasks.items() if isinstance(task, _Task)}
     answers: dict[str, Trial | str] = {k: c for k, c in tasks.items() if isinstance(c, str)}
-    attempts = map_tasks(bench.attempt, ready.values(), workers=at_once, scheduler=scheduler)
+    attempts = map_tasks(shared.attempt, ready.values(), workers=at_once, scheduler=scheduler)
     for key, answer in zip(ready, attempts, strict=True):
         answers[key] = answer
         verdict = f"failed: {answer}" if isinstance(answer, str) else "is scored"
@@ -175,9 +175,9 @@ def ablate(
         )
         described = stages.describe_benchmarks(experiment, benchmarks)
         together = bool(scheduler) or (workers or 1) > 1
-        bench = _Bench(benchmarks, described, out / "scores", 1 if workers else None, together)
+        shared = _Shared(benchmarks, described, out / "scores", 1 if workers else None, together)
         with sharing_gpus(together):
-            answers = _try_all(_with_corpora(tasks, read, out), bench, workers or 1, scheduler)
+            answers = _try_all(_with_corpora(tasks, read, out), shared, workers or 1, scheduler)
         trials = {key: trial for key, trial in answers.items() if isinstance(trial, Trial)}
         if not trials:
             raise FuncsemError(f"Every cell failed. The first: {next(iter(answers.values()))}")

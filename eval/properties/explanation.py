@@ -8,19 +8,19 @@ from eval.properties.feature_names import read_name
 from eval.properties.protocol import protocol_for
 from eval.properties.query import infer_properties
 from eval.properties.words import find_concepts
-from folds.explain import Explainer, Explanation, Sighting
+from folds.explain import Explainer, Explanation, Occurrence
 from funcsem.errors import unknown_name
 
 
 @dataclass(frozen=True)
 class PropertyExplanation:
-    """Why a word is given a feature: what the corpus says, and which concepts lend it."""
+    """Why a word is given a feature: what the corpus says, and which concepts have it."""
 
     word: str
     feature: str
     rank: int | None  # None if the method gives it no score
     features: int  # how many the norms have
-    direct: list[Sighting]  # where the corpus itself affirms or denies the feature of the word
+    direct: list[Occurrence]  # where the corpus itself affirms or denies the feature of the word
     neighbours: list[Explanation]  # the most similar known concepts that have the feature
     probability: float | None  # that the norms would list it
     doubt: str  # why that is only a guess; empty if it is more

@@ -23,6 +23,7 @@ _CURVES = {
     "graphs_per_second": "Graphs a second",
 }
 _PLANE_WORDS = ("hot_a", "large_a", "win_v", "dog", "good_a", "apple", "bird", "water")
+_LEAST_OPPOSITION = 0.25  # of the greatest magnitude
 _PLANES, _PLANE_CANDIDATES, _NEAREST, _MOST_OPPOSED = 4, 5000, 5, 4
 
 
@@ -97,7 +98,9 @@ def _plane(model: Model, word: int, common: np.ndarray) -> list[Point]:
     values = model.complex_similarity(np.array([word]), others)[0]
     is_opposed = values.imag > values.real
     similarities = model.similarity_matrix(np.array([word]), others)[0]
-    opposed = [i for i in np.argsort(-values.imag) if is_opposed[i]][:_MOST_OPPOSED]
+    # The angle of a value near zero is noise.
+    is_clear = is_opposed & (values.imag > _LEAST_OPPOSITION * np.abs(values).max())
+    opposed = [i for i in np.argsort(-values.imag) if is_clear[i]][:_MOST_OPPOSED]
     nearest = [i for i in np.argsort(-similarities) if not is_opposed[i]][:_NEAREST]
     shades = dict.fromkeys(opposed, plots.colour(1)) | dict.fromkeys(nearest, plots.colour(0))
     labels = {i: vocabulary.lemmas[others[i]].replace("+", " ") for i in shades}

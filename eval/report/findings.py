@@ -116,18 +116,18 @@ def _remarks(results: Results) -> list[str]:
     ]
 
 
-def _absent_rivals(results: Results) -> list[str]:
-    """A symmetric cosine is no rival to a model that reads "X is a Y"."""
+def _absent_baselines(results: Results) -> list[str]:
+    """A symmetric cosine is no fair baseline for a model that reads "X is a Y"."""
     kinds = {model["kind"] for model in results.models.values()}
     directed = {row["benchmark"]: None for row in results.rows if row.get("using") == "entailment"}
     if "hearst" in kinds or not directed or len(results.models) < 2:
         return []
     return [
-        f"On {_listed(directed)}, the fair rivals are missing: the presets hearst and hearst-svd, "
-        "which count what the corpus says is a kind of what."
+        f"On {_listed(directed)}, the fair baselines are missing: the presets hearst and "
+        "hearst-svd, which count what the corpus says is a kind of what."
     ]
 
 
 def findings(results: Results) -> list[str]:
-    kinds = (_standings, _beside_the_papers, _cautions, _absent_rivals, _remarks)
+    kinds = (_standings, _beside_the_papers, _cautions, _absent_baselines, _remarks)
     return [sentence for kind in kinds for sentence in kind(results)]

@@ -60,11 +60,11 @@ def _comparisons(samples: Mapping[Key, Resampled]) -> list[Record]:
 
 def summarise(outcomes: Mapping[Key, Outcome]) -> tuple[list[Record], list[Record]]:
     """The rows, in the order of `outcomes`, and the comparisons."""
-    rivals: dict[tuple[str, str, tuple[str, ...]], list[Key]] = {}
+    comparable: dict[tuple[str, str, tuple[str, ...]], list[Key]] = {}
     for key, outcome in outcomes.items():
-        rivals.setdefault((key.benchmark, key.metric, tuple(outcome.items)), []).append(key)
+        comparable.setdefault((key.benchmark, key.metric, tuple(outcome.items)), []).append(key)
     rows, comparisons = {}, []
-    for keys in rivals.values():
+    for keys in comparable.values():
         # A model that covers nothing would leave the others nothing to be compared on.
         scored = [key for key in keys if outcomes[key].covered.any()]
         mask = shared_items([outcomes[key] for key in scored or keys])

@@ -7,7 +7,7 @@ import polars as pl
 from funcsem.graphs.corpus import Corpus
 from funcsem.linking.relations import content_words
 
-Citation = tuple[str | None, str | None]  # a `Sighting`'s sentence and mention
+Citation = tuple[str | None, str | None]  # a `Occurrence`'s sentence and mention
 _NODE_COLUMNS = ("lemma", "pos", "sense", "constant", "sentence", "entity", "start", "end")
 
 

@@ -11,7 +11,7 @@ from folds.explain.citing import Sentences
 from folds.explain.from_links import LinkProfiles
 from folds.explain.from_world import WorldProfiles
 from folds.explain.profile import Profile, Profiles
-from folds.explain.results import Explanation, Reason, Sighting
+from folds.explain.results import Explanation, Reason, Occurrence
 from folds.model import FoldsModel
 from funcsem.arrays import take
 from funcsem.errors import FuncsemError
@@ -69,7 +69,7 @@ class Explainer:
             self._compare((word, y), (own, p), top) for y, p in zip(others, theirs, strict=True)
         ]
 
-    def links(self, word: int, links: Sequence[tuple[str, int]], top: int = 3) -> list[Sighting]:
+    def links(self, word: int, links: Sequence[tuple[str, int]], top: int = 3) -> list[Occurrence]:
         """The `top` contexts in which the corpus affirms or denies one of `links` of `word`."""
         [profile] = self._profiles.of([word])
         profile = take(profile, self._profiles.stating(profile, links))
@@ -115,7 +115,7 @@ class Explainer:
             opposition=float(model.contrast.antonymy(*words)) if model.contrast else None,
         )
 
-    def _sighting(self, word: int, profile: Profile, row: int) -> Sighting:
+    def _sighting(self, word: int, profile: Profile, row: int) -> Occurrence:
         vocabulary, count = self.model.vocabulary, complex(profile.counts[row])
         shard, sentence = int(profile.shard[row]), int(profile.sentence[row])
         citation: tuple[str | None, str | None] = None, None
@@ -123,7 +123,7 @@ class Explainer:
             citation = self._sentences.cite(shard, sentence, vocabulary.lemmas[word].lower())
         context = self._profiles.describe(int(profile.context[row]))
         counts = round(count.real, 3), round(count.imag, 3)
-        return Sighting(vocabulary[word], context, *counts, *citation)
+        return Occurrence(vocabulary[word], context, *counts, *citation)
 
 
 def _best(worth: np.ndarray, count: int) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Occurrence:
     """One word in one context, with how often that is affirmed and denied of it."""
 
     word: str
@@ -27,8 +27,8 @@ class Reason:
 
     context: str
     share: float  # of all that the two words have in common
-    left: Sighting
-    right: Sighting
+    left: Occurrence
+    right: Occurrence
 
     def __str__(self) -> str:
         return f"  {self.context}  ({self.share:.1%})\n    {self.left}\n    {self.right}"

@@ -65,8 +65,8 @@ class Contrast:
         (x, x_opposites), (y, y_opposites) = self._vectors(left), self._vectors(right)
         spread = np.vecdot(x_opposites, _SPREAD * y - _OWN * x)
         spread += np.vecdot(y_opposites, _SPREAD * x - _OWN * y)
-        seen = self._direct[left, right] + self._of_stems[self._stems[left], self._stems[right]]
-        return (seen + spread) * (left != right)
+        observed = self._direct[left, right] + self._of_stems[self._stems[left], self._stems[right]]
+        return (observed + spread) * (left != right)
 
     @takes_words(2, paired=False)
     def matrix(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -75,8 +75,8 @@ class Contrast:
         own = np.vecdot(x, x_opposites)[:, None] + np.vecdot(y, y_opposites)
         spread = _SPREAD * (x_opposites @ y.T + x @ y_opposites.T) - _OWN * own
         relatives = self._of_stems[self._stems[rows]][:, self._stems[columns]]
-        seen = (self._direct[rows][:, columns] + relatives).toarray()
-        return (seen + spread) * (rows[:, None] != columns)
+        observed = (self._direct[rows][:, columns] + relatives).toarray()
+        return (observed + spread) * (rows[:, None] != columns)
 
     @takes_words(2)
     def pair_similarities(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -14,7 +14,6 @@ from funcsem.fds.arrays import Entities, Fields, NodeValues, Words
 from funcsem.fds.messages import Graphs
 from funcsem.fds.model import choice_frequencies
 from funcsem.fds.module import Fds
-from funcsem.fds.networks import TiedNetwork
 from funcsem.fds.packing import Layout, pack
 from funcsem.fds.semantics import log_normaliser
 from funcsem.linking.encoding import OTHER_LABEL, WordGraphs
@@ -209,7 +208,7 @@ class Inference:
         to words' entities q(x | c) goes with the posterior, which is proportional to f_c q(x | c).
         """
         random, every, drawn = np.random.default_rng(seed), np.arange(len(self._tags)), []
-        is_fitted = not isinstance(self.model.network, TiedNetwork)
+        is_fitted = not self.model.network.uses_situation
         if is_fitted:
             fields = np.asarray(self.model.word_fields(jnp.asarray(every)))
             partitions = self._in_blocks(_log_partitions, fields)

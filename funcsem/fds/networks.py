@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 class InferenceNetwork(nnx.Module, Part):
     """The interface."""
 
+    uses_situation = False  # whether it reads the RBM, which training then fits along with it
+
     def __call__(self, model: "Fds", graphs: Graphs, key: Key | None = None) -> Fields:
         """The field on each node, which depends on its own word only where that is `given`.
 
@@ -37,6 +39,8 @@ class TiedNetwork(InferenceNetwork):
             exact mean.
         rounds: How many links away a word is felt.
     """
+
+    uses_situation = True
 
     def __init__(self, sharpness: float = 1.0, entity_samples: int = 0, rounds: int = 2) -> None:
         self.sharpness, self.entity_samples, self.rounds = sharpness, entity_samples, rounds

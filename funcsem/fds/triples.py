@@ -32,12 +32,14 @@ def by_label(values: Array) -> Array:
     return jnp.stack([values[: 2 * run], values[run:]])
 
 
-def unit_harmony(rbm: Rbm, space: BinaryEntities, active: Array, weights: NodeValues) -> Scalar:
+def unit_negative_energy(
+    rbm: Rbm, space: BinaryEntities, active: Array, weights: NodeValues
+) -> Scalar:
     """Σ weight × b·x, over entities (..., place)."""
     return tally(active, weights[..., None], space.dimensions)[: space.width] @ rbm.unit_bias[...]
 
 
-def link_harmony(
+def link_negative_energy(
     rbm: Rbm, space: BinaryEntities, heads: Array, dependents: Array, weights: Array
 ) -> Scalar:
     """Σ weight × (x − κ)ᵀ W (y − κ), over links whose ends are (label, link, place).

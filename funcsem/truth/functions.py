@@ -99,9 +99,9 @@ class Functions:
         owners, entries = counts.entries(distinct)
         targets = counts.strengths[entries] * learned[counts.subjects(entries)]
         said = np.flatnonzero(targets)
-        lenders, columns = np.unique(counts.subjects(entries[said]), return_inverse=True)
-        table = _table(targets[said], (owners[said], columns), (len(distinct), len(lenders)))
-        sums = table @ (vectors(lenders) - self.mean)
+        described, columns = np.unique(counts.subjects(entries[said]), return_inverse=True)
+        table = _table(targets[said], (owners[said], columns), (len(distinct), len(described)))
+        sums = table @ (vectors(described) - self.mean)
         weights = sums @ self.precision
         nouns, noun_places = np.unique(subjects, return_inverse=True)
         entities = vectors(nouns) - self.mean

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from funcsem.graphs.corpus import Corpus
     from funcsem.truth.values import TruthValues
 
-_LENDERS = 8
+_MOST_RELATIVES = 8
 _TELLING = 0.8  # the least strength of a statement about another word that is worth citing
-_EXCLUDING = 4  # the least weight of a rival that is
+_EXCLUDING = 4  # the least weight of an alternative that is
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,15 @@ def _candidates(
         strengths = counts.strengths_of(subjects, counts.find_properties(relation, words))
         return (general >= 0.9) & (strengths > _TELLING)
 
-    rivals, weights = relatives.rivals(np.array([word]))
-    rivals = rivals[weights >= _EXCLUDING]
-    for rival in rivals[is_affirmed(np.full(len(rivals), subject), rivals)].tolist():
-        yield subject, meaning._replace(word=rival), False, False
+    alternatives, weights = relatives.alternatives(np.array([word]))
+    alternatives = alternatives[weights >= _EXCLUDING]
+    for alternative in alternatives[
+        is_affirmed(np.full(len(alternatives), subject), alternatives)
+    ].tolist():
+        yield subject, meaning._replace(word=alternative), False, False
     asked = counts.find_properties(relation, np.array([word]))
     for words, weights in (relatives.kinds(own), relatives.neighbours(own), relatives.members(own)):
-        others = words[weights > 0][:_LENDERS]
+        others = words[weights > 0][:_MOST_RELATIVES]
         for other in others[is_affirmed(others, np.full(len(others), word))].tolist():
             yield other, meaning, False, True
         for other in others[counts.denied[counts.find(others, asked)] >= 1].tolist():

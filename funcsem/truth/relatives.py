@@ -1,4 +1,4 @@
-"""The words whose statements bear on a word's own: neighbours, kinds, members and rivals."""
+"""The words whose statements bear on a word's own: neighbours, kinds, members and alternatives."""
 
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -9,10 +9,10 @@ import numpy as np
 from funcsem.truth.counts import BE, DOES, INCLUDES, LISTED, Counts, best_in_groups
 from funcsem.vocabulary import Vocabulary
 
-_CANDIDATES = 15_000  # of each part of speech; rarer words have too few statements to lend
-_NEIGHBOURS, _KINDS, _MEMBERS, _RIVALS = 24, 6, 12, 6
+_CANDIDATES = 15_000  # of each part of speech; rarer words have too few statements to go by
+_NEIGHBOURS, _KINDS, _MEMBERS, _ALTERNATIVES = 24, 6, 12, 6
 _TEMPERATURE = 0.15  # a neighbour whose cosine is so much lower has 1/e of the weight
-_KIND_LENDERS = 12
+_KIND_NEIGHBOURS = 12
 _BLOCK = 512
 
 Vectors = Callable[[np.ndarray], np.ndarray]
@@ -61,7 +61,7 @@ class Relatives:
         neighbours: The nearest words of the same part of speech.
         kinds: What the word, or its neighbours, are said to be.
         members: The common nouns that are said to be of its kind.
-        rivals: The words that are listed beside it, as "mammals" is in "birds and mammals".
+        alternatives: The words that are listed beside it, as "mammals" is in "birds and mammals".
     """
 
     def __init__(self, vocabulary: Vocabulary, vectors: Vectors, counts: Counts) -> None:
@@ -70,7 +70,7 @@ class Relatives:
         self.neighbours = _Remembered(self._neighbours, len(vocabulary), _NEIGHBOURS)
         self.kinds = _Remembered(self._kinds, len(vocabulary), _KINDS)
         self.members = _Remembered(self._members, len(vocabulary), _MEMBERS)
-        self.rivals = _Remembered(self._rivals, len(vocabulary), _RIVALS)
+        self.alternatives = _Remembered(self._alternatives, len(vocabulary), _ALTERNATIVES)
 
     @cached_property
     def tags(self) -> np.ndarray:
@@ -110,13 +110,13 @@ class Relatives:
             share = counts.affirmed(entries) / (counts.subject_totals[BE, word] + 2)
             return counts.strengths[entries] * np.sqrt(share)
 
-        near = self.neighbours(words).first(_KIND_LENDERS)
-        lenders = np.column_stack([words, near.words])
-        lent = np.column_stack([np.full(len(words), 0.5), near.weights])
-        kinds, scores = counts.best_subjects(INCLUDES, lenders.ravel(), _KINDS, stated)
-        rows = np.repeat(np.arange(len(words)), lenders.shape[1])[:, None]
+        near = self.neighbours(words).first(_KIND_NEIGHBOURS)
+        sources = np.column_stack([words, near.words])
+        shares = np.column_stack([np.full(len(words), 0.5), near.weights])
+        kinds, scores = counts.best_subjects(INCLUDES, sources.ravel(), _KINDS, stated)
+        rows = np.repeat(np.arange(len(words)), sources.shape[1])[:, None]
         pairs, places = np.unique((rows * counts.words + kinds).ravel(), return_inverse=True)
-        totals = np.bincount(places, (scores * lent.reshape(-1, 1)).ravel())
+        totals = np.bincount(places, (scores * shares.reshape(-1, 1)).ravel())
         rows, kinds = np.divmod(pairs, counts.words)
         totals[kinds == words[rows]] = 0
         return _normalised(*best_in_groups(rows, kinds, totals, (len(words), _KINDS)), 0.05)
@@ -129,7 +129,7 @@ class Relatives:
 
         return _normalised(*counts.best_subjects(BE, words, _MEMBERS, stated), 2)
 
-    def _rivals(self, words: np.ndarray) -> Weighted:
+    def _alternatives(self, words: np.ndarray) -> Weighted:
         counts = self._counts
 
         def listed(entries: np.ndarray, word: np.ndarray) -> np.ndarray:
@@ -147,4 +147,4 @@ class Relatives:
             weighted[near] = scores[near] * np.sqrt(np.maximum(cosines, 0))
             return weighted
 
-        return Weighted(*counts.best_subjects(LISTED, words, _RIVALS, listed))
+        return Weighted(*counts.best_subjects(LISTED, words, _ALTERNATIVES, listed))

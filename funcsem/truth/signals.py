@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Signals = dict[str, np.ndarray]
 
 _NEAREST = 10
-_EXCLUSIVE = 5  # the weight from which a rival excludes its word altogether
+_EXCLUSIVE = 5  # the weight from which an alternative excludes its word altogether
 
 
 class Triples(NamedTuple):
@@ -79,14 +79,14 @@ class _Evidence:
             strength(general + PARTICULAR_WEIGHT * particular, expected), general, expected
         )
 
-    def _lent(self, lenders: Weighted, properties: np.ndarray) -> np.ndarray:
-        """The mean strength of each property among the lenders."""
-        strengths = self.counts.strengths_of(lenders.words, properties[:, None])
-        return np.einsum("ij,ij->i", strengths, lenders.weights)
+    def _among(self, related: Weighted, properties: np.ndarray) -> np.ndarray:
+        """The mean strength of each property among some related words."""
+        strengths = self.counts.strengths_of(related.words, properties[:, None])
+        return np.einsum("ij,ij->i", strengths, related.weights)
 
     def _near(self, relations: np.ndarray | int, words: np.ndarray) -> np.ndarray:
         properties = self.counts.find_properties(relations, words)
-        return self._lent(self.neighbours.first(_NEAREST), properties)
+        return self._among(self.neighbours.first(_NEAREST), properties)
 
     def _slot(self, slot: str) -> np.ndarray:
         return self.truth.functions.in_slot(self.truth.model, slot, self.subjects, self.words)
@@ -109,9 +109,9 @@ class _Evidence:
             "function": np.arcsinh(30 * value),
             "function-cosine": cosine,
             "slot-topic": self._slot("topic") + self._converse_slot("topic"),
-            "neighbours": _damped(self._lent(self.neighbours, self.properties)),
-            "kinds": _damped(self._lent(truth.relatives.kinds(subjects), self.properties)),
-            "members": _damped(self._lent(truth.relatives.members(subjects), self.properties)),
+            "neighbours": _damped(self._among(self.neighbours, self.properties)),
+            "kinds": _damped(self._among(truth.relatives.kinds(subjects), self.properties)),
+            "members": _damped(self._among(truth.relatives.members(subjects), self.properties)),
             "subject-frequency": np.log1p(subject_totals),
             "property-frequency": np.log1p(counts.property_totals[self.properties]),
             "word-frequency": np.log1p(truth.vocabulary.counts[words]),
@@ -119,16 +119,16 @@ class _Evidence:
         }
 
     def _exclusion(self, said: np.ndarray) -> Signals:
-        """By how much a rival of the word, such as "mammal" for "fish", is better supported."""
-        rivals, listed = self.truth.relatives.rivals(self.words)
+        """How much better supported an alternative is, such as "mammal" for "fish"."""
+        alternatives, listed = self.truth.relatives.alternatives(self.words)
         support = said + self._near(self.relations, self.words)
         gaps, ratios = np.zeros((2, len(said)))
-        for rival, weight in zip(rivals.T, listed.T, strict=True):
-            own = self._said(self.subjects, self.relations, rival).strength
-            rivalling = own + self._near(self.relations, rival)
-            exclusion = np.minimum(weight / _EXCLUSIVE, 1) ** 2 * (rival != self.subjects)
-            gaps = np.maximum(gaps, exclusion * (rivalling - support))
-            ratios = np.maximum(ratios, exclusion * np.log((rivalling + 0.1) / (support + 0.1)))
+        for alternative, weight in zip(alternatives.T, listed.T, strict=True):
+            own = self._said(self.subjects, self.relations, alternative).strength
+            competing = own + self._near(self.relations, alternative)
+            exclusion = np.minimum(weight / _EXCLUSIVE, 1) ** 2 * (alternative != self.subjects)
+            gaps = np.maximum(gaps, exclusion * (competing - support))
+            ratios = np.maximum(ratios, exclusion * np.log((competing + 0.1) / (support + 0.1)))
         return {"rival-gap": gaps, "rival-ratio": ratios}
 
     def _of_two_nouns(self) -> Signals:
@@ -167,7 +167,7 @@ class _Evidence:
         similar = self.truth.relatives.neighbours(words).first(_NEAREST)
         converse = self.counts.find_properties(self.relations, subjects)
         return self._of_two_nouns() | {
-            "neighbours-converse": _damped(self._lent(similar, converse)),
+            "neighbours-converse": _damped(self._among(similar, converse)),
             "linked": self._said(subjects, LINKED, words).strength,
             "linked-conversely": self._said(words, LINKED, subjects).strength,
             "neighbours-linked": _damped(self._near(LINKED, words)),

@@ -37,12 +37,12 @@ MAX_CASES = 200  # atoms, each counted once for every way to choose its variable
 Question = tuple[int, Property]  # a kind or a name, and what may hold of it
 
 
-class _Thing(NamedTuple):
+class _Referent(NamedTuple):
     kind: int
     axis: int | None  # along which a variable takes each member of its kind; None for a name
 
 
-_Scope = Mapping[Term, _Thing]
+_Scope = Mapping[Term, _Referent]
 
 
 def kinds(claim: Claim, variable: Term, formula: Formula, holds: bool = True) -> list[int]:
@@ -96,10 +96,10 @@ def _bound(scope: _Scope, formula: Quantified, kind: int) -> tuple[_Scope, int]:
     axis = next((axis for axis in range(1, MAX_VARIABLES + 1) if axis not in taken), None)
     if axis is None:
         raise FuncsemError(f"the limit is {MAX_VARIABLES} variables that depend on each other")
-    return {**scope, formula.variable: _Thing(kind, axis)}, axis
+    return {**scope, formula.variable: _Referent(kind, axis)}, axis
 
 
-def _question(claim: Claim, atom: Atom, scope: _Scope) -> tuple[Question, list[_Thing]]:
+def _question(claim: Claim, atom: Atom, scope: _Scope) -> tuple[Question, list[_Referent]]:
     things = [scope[term] for term in atom.arguments if term in scope]  # type: ignore[index]
     meaning = claim.meanings[atom]
     if len(things) == 2:
@@ -108,7 +108,7 @@ def _question(claim: Claim, atom: Atom, scope: _Scope) -> tuple[Question, list[_
 
 
 def _names(claim: Claim) -> _Scope:
-    return {name: _Thing(word, None) for name, word in claim.names.items()}
+    return {name: _Referent(word, None) for name, word in claim.names.items()}
 
 
 def questions(claim: Claim) -> list[Question]:

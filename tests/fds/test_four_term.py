@@ -87,8 +87,10 @@ def prior(model, present):
     x = every_entity(model.space)[:, : model.space.width]
     shifted, own = x - CENTRING / 2, x @ model.situation.unit_bias[...]
     first, second = (shifted @ matrix @ shifted.T + own for matrix in model.situation.links[...])
-    harmony = own[:, None, None] + present[1] * first[:, :, None] + present[2] * second[:, None]
-    return jax.nn.softmax(harmony, axis=None)
+    negative_energy = (
+        own[:, None, None] + present[1] * first[:, :, None] + present[2] * second[:, None]
+    )
+    return jax.nn.softmax(negative_energy, axis=None)
 
 
 def joint(model, words, denied):

@@ -112,3 +112,14 @@ def test_workers_do_not_change_the_model(corpora, tmp_path, monkeypatch):
     monkeypatch.setattr("folds.counting.corpus._SENTENCES_A_TASK", 1)
     one, two = (train("folds", corpora[1], tmp_path / str(n), workers=n) for n in (1, 2))
     assert one.stored.manifest["files"] == two.stored.manifest["files"]
+
+
+def test_a_cluster_counts_what_one_process_does(animals, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    corpus = funcsem.read(animals, tmp_path / "corpus", {"shard_size": 50_000}, workers=1)
+    options = {"processes": False, "n_workers": 1, "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster:
+        there = train("folds", corpus, tmp_path / "there", scheduler=cluster.scheduler_address)
+    here = train("folds", corpus, tmp_path / "here", workers=1)
+    assert len(corpus.shards) > 2
+    assert there.stored.manifest["files"] == here.stored.manifest["files"]

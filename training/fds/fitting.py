@@ -8,7 +8,6 @@ import numpy as np
 from funcsem.errors import FuncsemError
 from funcsem.fds.model import FdsModel
 from funcsem.fds.module import Fds, to_arrays
-from funcsem.fds.networks import TiedNetwork
 from funcsem.graphs.corpus import Corpus
 from funcsem.linking.encoding import EncodedCorpus
 from funcsem.space import Space
@@ -49,7 +48,7 @@ def as_model(run: Run, module: Fds) -> FdsModel:
     module = jax.tree.map(lambda leaf: jax.numpy.asarray(np.asarray(leaf)), module)
     # Going on, the old links outweigh the new ones, and are not at hand.
     mostly_new = 2 * words.counts.sum() >= run.counts.sum()
-    if settings.coupling_limit and mostly_new and not isinstance(module.network, TiedNetwork):
+    if settings.coupling_limit and mostly_new and not module.network.uses_situation:
         shards = map(run.stream.training_shard, range(len(run.encoded.shards)))
         fit_couplings(module, shards, words.counts, run.stream.link_counts, settings.coupling_limit)
     parameters, width = to_arrays(module), module.space.width

@@ -122,7 +122,9 @@ class Run:
         return state, variables, jax.tree.map(lambda t: anchor * t, rows) if anchor else None
 
     def _directions(self) -> np.ndarray | None:
-        if self.settings.initialisation == "random" or self.trained:
+        # A checkpoint replaces the start, unless the rows decay towards that.
+        is_replaced = self.checkpoints.step is not None and not self.settings.anchor
+        if self.settings.initialisation == "random" or self.trained or is_replaced:
             return None
         words, labels = len(self.counts), self.encoded.labels
         if jax.process_index():

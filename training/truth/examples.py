@@ -86,7 +86,7 @@ class Examples:
         random, relatives = self.random, self.truth.relatives
         subjects, relations, words = true
         yield true._replace(subjects=random.permutation(subjects))
-        yield true._replace(words=self._pick(relatives.rivals(words), subjects))
+        yield true._replace(words=self._pick(relatives.alternatives(words), subjects))
         tag = {"adjective": "a", "verb": "v"}.get(sort, "n")
         common = relatives.commonest(tag)[:5000]
         if len(common := common[~self.counts.is_name[common]]):

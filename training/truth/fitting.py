@@ -40,7 +40,7 @@ _EITHER = words(
     slot-listed slot-topic"""
 )
 # Text seldom says the obvious, so held-out statements understate the semantic functions and the
-# rivals. These additions, and the factor that softens every logit, were chosen on development sets.
+# alternatives. These additions, and the factor on every logit, were chosen on development sets.
 _WITH_NETWORK = {
     "noun": {
         "slot-example": 1.0,
@@ -61,8 +61,8 @@ _WITHOUT_NETWORK = {
     }
 }
 _SOFTENING = 0.7
-_FIRMNESS = 20.0  # the precision of the prior on a weight
-_CREDULITY = 4.0  # a corpus too small to test its own statements is taken at its word
+_PRIOR_PRECISION = 20.0  # the precision of the prior on a weight
+_SMALL_CORPUS_BONUS = 4.0  # a corpus too small to test its own statements is taken at its word
 _HALF_TRUSTED = 100  # true statements
 _WHOLLY_HIDDEN = 0.4
 
@@ -76,13 +76,13 @@ def fit_weights(
     names = [*found, INTERCEPT]
     inputs = np.column_stack([*found.values(), np.ones(len(is_true))])
     start = np.array([_START.get(name, 0.0) for name in names])
-    scales = np.sqrt(shares @ inputs**2 / 4 + _FIRMNESS)  # for the optimiser's sake only
-    inputs, firmness = inputs / scales, _FIRMNESS / scales**2
+    scales = np.sqrt(shares @ inputs**2 / 4 + _PRIOR_PRECISION)  # for the optimiser's sake only
+    inputs, precision = inputs / scales, _PRIOR_PRECISION / scales**2
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits, moved = inputs @ weights, weights - start * scales
-        value = shares @ (np.logaddexp(0, logits) - is_true * logits) + firmness @ moved**2 / 2
-        return value, (shares * (sigmoid(logits) - is_true)) @ inputs + firmness * moved
+        value = shares @ (np.logaddexp(0, logits) - is_true * logits) + precision @ moved**2 / 2
+        return value, (shares * (sigmoid(logits) - is_true)) @ inputs + precision * moved
 
     bounds = [
         (None, None) if n in _EITHER else (None, 0) if n in _AGAINST else (0, None) for n in names
@@ -106,7 +106,7 @@ def _calibrate(truth: TruthValues, examples: Examples, sort: str) -> dict[str, f
         weights[name] += trust * correction
         if name.endswith("-frequency") and trust:  # which grows with the corpus, so is centred
             weights[INTERCEPT] -= trust * correction * float(found[name][is_true].mean())
-    weights["said-generally"] += _CREDULITY * (1 - trust) ** 4
+    weights["said-generally"] += _SMALL_CORPUS_BONUS * (1 - trust) ** 4
     return {name: _SOFTENING * weight for name, weight in weights.items()}
 
 

@@ -89,7 +89,7 @@ class _Conversion:
         if self.owners.pop("", None) is not None:
             repairs.append("predicate without ARG0")
 
-    def share(self, name: str, rival: int) -> None:
+    def share(self, name: str, other: int) -> None:
         """Of two nodes with one ARG0, the first that its quantifier restricts is the owner."""
         if not name:
             return
@@ -99,8 +99,8 @@ class _Conversion:
             for args in self.arguments
             if args.intrinsic == name
         }
-        if self.labels[self.owners[name]] not in restricted and self.labels[rival] in restricted:
-            self.owners[name] = rival
+        if self.labels[self.owners[name]] not in restricted and self.labels[other] in restricted:
+            self.owners[name] = other
 
     def with_descendants(self, members: list[int]) -> dict[int, set[int]]:
         """Each node that is or lies under one of `members`, with which of them (two at most)."""

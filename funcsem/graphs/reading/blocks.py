@@ -20,7 +20,7 @@ _MAX_BLOCK = 6_000_000  # a document that is longer goes on as another
 _TAIL = 1 << 14
 
 
-class _Seams(NamedTuple):
+class _Boundaries(NamedTuple):
     """Where a format can be cut. Each pattern ends where the next block begins."""
 
     record: bytes
@@ -32,21 +32,21 @@ _BLANK = rb"\n[ \t\r]*+\n"
 _TITLES = tuple(mark.encode() for mark in markup.TITLE_MARKS)
 _TITLE = b"(?:%s)" % b"|".join(_TITLES)
 _ITEM = rb"\[\d++\] \(\d++ of \d++\)"
-_SEAMS = {
+_BOUNDARIES = {
     # spaCy's newline token puts a blank line inside a row.
-    "conllu": _Seams(
+    "conllu": _Boundaries(
         _BLANK + rb"(?=#|1[\t-])", _BLANK + rb"(?=(?:#.*+\n){0,20}?# *+(?i:newdoc))", (b"newdoc",)
     ),
-    "export": _Seams(rb"\n(?=%s)" % _ITEM, rb"\n(?=%s[^`\n]*+`%s)" % (_ITEM, _TITLE), _TITLES),
-    "ace": _Seams(rb"\n\r?\n\r?\n", rb"\n(?=S(?:ENT|KIP): ?%s)" % _TITLE, _TITLES),
-    "simplemrs": _Seams(rb"\n(?=\[ *+(?:<[-\d:]*+> *+)?(?:\".*?\"\s*+)?L?TOP:)"),
-    "simpledmrs": _Seams(rb"\n(?=dmrs[ {])"),
-    "dmrs-penman": _Seams(_BLANK),
-    "dmrx": _Seams(rb"</dmrs>"),
-    "mrx": _Seams(rb"</mrs>"),
-    "dmrs-json": _Seams(rb'(?=\{\s*+"(?:top|index|nodes|relations)"\s*+:)'),
+    "export": _Boundaries(rb"\n(?=%s)" % _ITEM, rb"\n(?=%s[^`\n]*+`%s)" % (_ITEM, _TITLE), _TITLES),
+    "ace": _Boundaries(rb"\n\r?\n\r?\n", rb"\n(?=S(?:ENT|KIP): ?%s)" % _TITLE, _TITLES),
+    "simplemrs": _Boundaries(rb"\n(?=\[ *+(?:<[-\d:]*+> *+)?(?:\".*?\"\s*+)?L?TOP:)"),
+    "simpledmrs": _Boundaries(rb"\n(?=dmrs[ {])"),
+    "dmrs-penman": _Boundaries(_BLANK),
+    "dmrx": _Boundaries(rb"</dmrs>"),
+    "mrx": _Boundaries(rb"</mrs>"),
+    "dmrs-json": _Boundaries(rb'(?=\{\s*+"(?:top|index|nodes|relations)"\s*+:)'),
 }
-_SEAMS["mrs-json"] = _SEAMS["dmrs-json"]
+_BOUNDARIES["mrs-json"] = _BOUNDARIES["dmrs-json"]
 
 
 class Block(NamedTuple):
@@ -72,9 +72,9 @@ class Block(NamedTuple):
         yield from records
 
 
-def _last_end(seam: bytes, content: bytes, floor: int) -> int:
+def _last_end(boundary: bytes, content: bytes, floor: int) -> int:
     """Where the last match that begins after `floor` ends, or 0. The search starts near the end."""
-    pattern, reach, start = re.compile(seam), _TAIL, len(content)
+    pattern, reach, start = re.compile(boundary), _TAIL, len(content)
     while start > floor:
         start = max(floor, len(content) - reach)
         if ends := [found.end() for found in pattern.finditer(content, start)]:
@@ -89,18 +89,18 @@ def _count_lines(content: bytes) -> int:
 
 def blocks(source: Source, format: str) -> Iterator[Block]:
     """Take blocks from `source` while it can be cut. What is left is read record by record."""
-    seams = _SEAMS.get(format)
-    if not seams or xml.has_wrappers(source):
+    boundaries = _BOUNDARIES.get(format)
+    if not boundaries or xml.has_wrappers(source):
         return
     line, heading, held, is_marked = 1, None, b"", False
     while more := source.bytes.read(BLOCK):
         floor, held = max(1, len(held) - _TAIL), held + more
         if len(more) < BLOCK:
             break
-        is_marked = is_marked or any(mark in held for mark in seams.marks)
-        end = opening = _last_end(seams.document, held, floor) if is_marked else 0
+        is_marked = is_marked or any(mark in held for mark in boundaries.marks)
+        end = opening = _last_end(boundaries.document, held, floor) if is_marked else 0
         if not opening and (not is_marked or len(held) >= _MAX_BLOCK):
-            end = _last_end(seams.record, held, 1)
+            end = _last_end(boundaries.record, held, 1)
         if end:
             block = Block(source.name, format, source.magic, line, held[:end], heading)
             heading = None

@@ -128,9 +128,9 @@ def _situation_terms(
     weights = jnp.hstack([present.T[ARGUMENTS], by_label(against)])
     verbs, verb_weights = jnp.vstack([by_slot[0], negatives.verbs]), jnp.r_[present[:, 0], against]
     return (
-        triples.link_harmony(rbm, space, heads, dependents, weights)
-        + triples.unit_harmony(rbm, space, verbs, verb_weights)
-        + triples.unit_harmony(rbm, space, dependents, weights)
+        triples.link_negative_energy(rbm, space, heads, dependents, weights)
+        + triples.unit_negative_energy(rbm, space, verbs, verb_weights)
+        + triples.unit_negative_energy(rbm, space, dependents, weights)
     )
 
 
@@ -179,12 +179,14 @@ class FourTerm(Estimator):
         redrawn = triples.redraw(situation_key, model.situation, space, state.shared)
         situations = Triples(state.shared.verbs, redrawn.arguments)
         own, others = sums_of(model.semantics, space, batch.candidates).logits(graphs.word, totals)
-        rivals, rival_logits = sample_predicates(predicate_key, batch, own, others, self.negatives)
+        negative_words, negative_logits = sample_predicates(
+            predicate_key, batch, own, others, self.negatives
+        )
 
         # ∇log t = (1 − t) ∇(−Eᵖ), and −Eᵖ is the logit. For a denied word, ∇log(1 − t) has −t.
         third = (jax.nn.sigmoid(-own) - graphs.denied)[:, None]
-        fourth = jax.nn.sigmoid(-rival_logits) * ~graphs.denied[:, None] / self.negatives
-        words = jnp.concatenate([graphs.word[:, None], rivals], axis=1)
+        fourth = jax.nn.sigmoid(-negative_logits) * ~graphs.denied[:, None] / self.negatives
+        words = jnp.concatenate([graphs.word[:, None], negative_words], axis=1)
         factors = jnp.concatenate([third, -fourth], axis=1) * present.reshape(-1, 1)
 
         def surrogate(model: Any) -> Scalar:
