@@ -25,7 +25,6 @@ import jax
 import numpy as np
 
 # Only what 0.1.0 has too, as its process runs this file.
-from funcsem.linking.encoding import EncodedCorpus
 from funcsem.vocabulary import Vocabulary
 from training.fds import presets
 from training.fds.checkpoints import Checkpoints
@@ -72,6 +71,8 @@ def release_rates(checkout, name, encoded, folder):
 
 
 def as_release(name, folder):
+    from funcsem.graphs.encoding import EncodedCorpus  # where 0.1.0 has it
+
     stored = np.load(folder / "words.npz")
     words = len(stored["counts"])
     vocabulary = Vocabulary(list(map(str, range(words))), ["n"] * words, stored["counts"])

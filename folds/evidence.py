@@ -36,7 +36,7 @@ from funcsem.linking.relations import COORDINATION, ROLES
 ANY = "any"
 _CONVERSE = "-of"
 _TOPICAL = {"sentence": SENTENCE, "article": ARTICLE, "definition": DEFINITION}
-# Added to the expected count, so that one sighting of a rare link is not taken for proof.
+# Added to the expected count, so that one occurrence of a rare link is not taken for proof.
 _DOUBT = 0.5
 
 Links = Sequence[tuple[str, int]]

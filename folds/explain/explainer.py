@@ -11,7 +11,7 @@ from folds.explain.citing import Sentences
 from folds.explain.from_links import LinkProfiles
 from folds.explain.from_world import WorldProfiles
 from folds.explain.profile import Profile, Profiles
-from folds.explain.results import Explanation, Reason, Occurrence
+from folds.explain.results import Explanation, Occurrence, Reason
 from folds.model import FoldsModel
 from funcsem.arrays import take
 from funcsem.errors import FuncsemError
@@ -75,7 +75,7 @@ class Explainer:
         profile = take(profile, self._profiles.stating(profile, links))
         worth = np.abs(profile.counts) * np.where(profile.is_direct, 1, _INDIRECT_WORTH)
         worth *= np.where(profile.shard >= 0, 1, 1e-6)  # a topical count cites no sentence
-        return [self._sighting(word, profile, row) for row in _best(worth, top)]
+        return [self._occurrence(word, profile, row) for row in _best(worth, top)]
 
     def _compare(
         self, words: tuple[int, int], profiles: tuple[Profile, Profile], top: int
@@ -92,7 +92,9 @@ class Explainer:
         def reasons(wanted: np.ndarray, count: int) -> list[Reason]:
             rows = _best(worth * wanted, _CANDIDATES * count)
             rows = rows[_best(worth[rows] * self._profiles.fit(words, x.context[rows]), count)]
-            pairs = [(self._sighting(words[0], x, r), self._sighting(words[1], y, r)) for r in rows]
+            pairs = [
+                (self._occurrence(words[0], x, r), self._occurrence(words[1], y, r)) for r in rows
+            ]
             shares = (common[rows] / (common.sum() or 1)).tolist()
             return [Reason(p[0].context, s, *p) for p, s in zip(pairs, shares, strict=True)]
 
@@ -115,7 +117,7 @@ class Explainer:
             opposition=float(model.contrast.antonymy(*words)) if model.contrast else None,
         )
 
-    def _sighting(self, word: int, profile: Profile, row: int) -> Occurrence:
+    def _occurrence(self, word: int, profile: Profile, row: int) -> Occurrence:
         vocabulary, count = self.model.vocabulary, complex(profile.counts[row])
         shard, sentence = int(profile.shard[row]), int(profile.sentence[row])
         citation: tuple[str | None, str | None] = None, None

@@ -18,7 +18,7 @@ from funcsem.storage import corpus_of
 _RELATIVES = 0.7
 _SPREAD, _OWN = 1.5, 0.3
 _WEIGHT = 0.4  # of the opposition, in standard deviations of the model's similarity
-_DOUBT = 3.0  # added to a word's total evidence, so that a single sighting spreads little
+_DOUBT = 3.0  # added to a word's total evidence, so that a single occurrence spreads little
 
 _SCALE_PAIRS = 2000
 _LEAST_LISTED = 2.0

@@ -13,7 +13,7 @@ from funcsem.truth.properties import FIXED_RELATIONS
 ABSENT = -1
 PARTICULAR_WEIGHT = 0.3  # of a statement about some things, beside one about the whole kind
 _MISPARSED = 0.2  # statements that one word is another, for each count of the two being listed
-_DOUBT = 0.5  # added to an expected count, so that one sighting of a rare property is no proof
+_DOUBT = 0.5  # added to an expected count, so that one occurrence of a rare property is no proof
 
 # The numbers of the fixed relations.
 BE, DOES, UNDERGOES, LISTED, LINKED, MENTIONS, INCLUDES, COMPOUND, HAVE = range(

@@ -89,9 +89,8 @@ def _candidates(
 
     alternatives, weights = relatives.alternatives(np.array([word]))
     alternatives = alternatives[weights >= _EXCLUDING]
-    for alternative in alternatives[
-        is_affirmed(np.full(len(alternatives), subject), alternatives)
-    ].tolist():
+    affirmed = is_affirmed(np.full(len(alternatives), subject), alternatives)
+    for alternative in alternatives[affirmed].tolist():
         yield subject, meaning._replace(word=alternative), False, False
     asked = counts.find_properties(relation, np.array([word]))
     for words, weights in (relatives.kinds(own), relatives.neighbours(own), relatives.members(own)):

@@ -91,8 +91,9 @@ def sample_given_words(key: Key, model: Fds, batch: Batch, active: Active, steps
 
     verb_key, argument_key = jax.random.split(key)
     by_slot = active.reshape(len(present), 3, -1).swapaxes(0, 1)
-    messages = triples.to_verbs(rbm, space, by_slot[ARGUMENTS]) * present.T[ARGUMENTS, :, None]
-    verbs = move(verb_key, VERB, messages.sum(axis=0))
+    subjects, objects = triples.to_verbs(rbm, space, by_slot[ARGUMENTS])
+    # As one sum over both labels, XLA would compile this for a CPU ten times as slow.
+    verbs = move(verb_key, VERB, subjects * present[:, 1:2] + objects * present[:, 2:])
     messages = triples.to_arguments(rbm, space, verbs.active[None])
     arguments = move(argument_key, ARGUMENTS, lax.collapse(messages.swapaxes(0, 1), 0, 2))
     return jax.tree.map(joined, verbs, arguments)
