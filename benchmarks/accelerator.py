@@ -24,7 +24,7 @@ from training.fds.loop import HELD_OUT
 
 CLASSES, NOUNS, VERBS = 50, 40_000, 5_000
 # Few enough steps that rounding has not yet changed many samples.
-BRIEFLY = {"epochs": 0.25, "truth": False}
+BRIEFLY = {"epochs": 0.25, "batch_size": 6144, "truth": False}
 
 
 def write_formulae(path, sentences):
@@ -75,6 +75,7 @@ def agreement(name, corpus, folder):
 
 def timing(name, corpus, folder, deterministic):
     out, settings = folder / f"{name}-{deterministic}", {"deterministic": deterministic}
+    settings |= {"epochs": 2} if deterministic else {}  # it is many times as slow
     _, log, seconds = trained(name, corpus, out, settings)
     laps = log[2:] or log[1:]  # the first includes compiling
     rates = (median(lap[f"{unit}_per_second"] for lap in laps) for unit in ("nodes", "graphs"))

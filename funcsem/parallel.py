@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
@@ -48,6 +49,8 @@ class _Processes:
     lost: type[Exception] = BrokenExecutor
 
     def __init__(self, workers: int) -> None:
+        # Loky replaces a worker whose memory has grown, which loses no work.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         self._workers = workers
         self._executor = self._start()
         self._latest: Future | None = None

@@ -11,6 +11,8 @@ from funcsem.fds.arrays import Key, NodeValues
 from funcsem.fds.entities import Active, BinaryEntities
 from funcsem.fds.sparse import take
 
+_UNROLLED = 10
+
 
 class Target(NamedTuple):
     """The distribution exp(h·x) P(word | x) of each chain's entity.
@@ -62,7 +64,11 @@ def _swap_first(
     start = (leaving, chains.sums, chains.log_word)
     changes = jax.tree.map(jnp.subtract, target.terms_at(entering), target.terms_at(leaving))
     proposals = (jnp.arange(steps), leaving, entering, thresholds, changes)
-    (units, sums, log_word), accepted = lax.scan(swap, start, proposals)
+    # Written out, a few swaps become far fewer kernels on an accelerator. A CPU gains nothing.
+    (units, sums, log_word), accepted = lax.platform_dependent(
+        cpu=lambda: lax.scan(swap, start, proposals),
+        default=lambda: lax.scan(swap, start, proposals, unroll=_UNROLLED),
+    )
     active = jnp.concatenate([staying, units]).T
     return Chains(active, sums, log_word, chains.accepted + accepted.sum(axis=0))
 

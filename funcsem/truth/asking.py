@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from funcsem.errors import FuncsemError, UnknownWord
 from funcsem.graphs.corpus import Corpus
+from funcsem.loading import load
 from funcsem.model import Model
 from funcsem.storage import corpus_of
 from funcsem.truth.claims import Claim, look_up
@@ -78,7 +80,7 @@ def _corpus(model: Model) -> Corpus:
 
 
 def ask(
-    model: Model,
+    model: str | Path | Model,
     statements: str | Iterable[str],
     *,
     why: int = 0,
@@ -88,7 +90,7 @@ def ask(
     """How likely each statement is to be true, in their order.
 
     Args:
-        model: A trained FDS or FoLDS model.
+        model: A trained FDS or FoLDS model, or its folder.
         statements: One or many, each a formula or an English sentence.
         why: How many of the corpus's sentences to cite for and against each simple part.
         settings: Those of `funcsem.read` that choose the parser for English.
@@ -97,6 +99,7 @@ def ask(
     Raises:
         FuncsemError: If a statement cannot be read, or has a word that the model lacks.
     """
+    model = model if isinstance(model, Model) else load(model)
     truth = require_truth(model)
     corpus = _corpus(model) if why > 0 else None
     texts = [statements] if isinstance(statements, str) else list(statements)

@@ -79,6 +79,7 @@ def test_the_examples(articles, executable, tmp_path):
     assert "an_animal" in answer("goat --norms my-norms").stdout
     table = (tmp_path / "my-ablation/tables/effects.tex").read_text(encoding="utf-8")
     assert re.search(r"contexts = surface & .* & 3 \\\\", table)
+    assert "binary:NegativeSampling" in answer("--out estimators").stdout
     notebook = answer("ablation.latex()")
     assert table in notebook.stdout and "Training" not in notebook.stderr
     assert re.search(r"lsa.*\n(.*\n)*odd-one-out", answer("OddOneOut()").stdout)

@@ -1,8 +1,16 @@
+import os
+
+import jax
 import pytest
 
 import funcsem
 from eval.experiments import sample
 from training import train
+
+# A GPU multiplies at reduced precision by default, and these tests compare with exact values.
+# Training in another process inherits the variable.
+os.environ["JAX_DEFAULT_MATMUL_PRECISION"] = "highest"
+jax.config.update("jax_default_matmul_precision", "highest")
 
 
 @pytest.fixture(scope="package")

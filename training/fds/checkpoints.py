@@ -135,7 +135,10 @@ class Checkpoints:
             except (ValueError, StopIteration, KeyError):
                 raise self._damaged() from None
         if [array.shape for array in arrays] != [leaf.shape for leaf in leaves if leaf.size]:
-            raise self._damaged()
+            raise FuncsemError(
+                f"The checkpoint in {self.folder} has other sizes than this run. Resume it on the "
+                "kind and number of devices that began it, or delete that folder to start again."
+            )
         stored = iter(arrays)
         return jax.tree.unflatten(
             structure, [next(stored) if leaf.size else leaf for leaf in leaves]

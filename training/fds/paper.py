@@ -32,7 +32,7 @@ PAPER: dict[str, Any] = {
     "decay": 1,
     "anchor": 0,
     "epochs": 5,
-    "batch_size": 1536,
+    "batch_size": "auto",
     "centre": False,
     "csls": 0,
     "truth": False,

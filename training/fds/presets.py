@@ -32,12 +32,14 @@ FDS_LARGE = FDS.changed(
         "initialisation": "random",
         "initial_scale": 0.05,
         "min_count": 5,
-        "dimensions": 640,
-        "topic_share": 0.3,
+        "dimensions": 768,
+        "topic_share": 0.6,
+        "bag_size": 10,
+        "candidates": 1024,
         "word_dropout": 0.3,
-        "epochs": 12,
+        "epochs": 20,
         "learning_rate": 0.006,
-        "decay": 6,
+        "decay": 12,
     }
 )
 

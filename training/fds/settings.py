@@ -114,7 +114,7 @@ class FdsSettings(TruthSettings, SpaceSettings):
         default=AUTO, ge=0, le=1, description="Decay towards this share of the start"
     )
     epochs: Sized[float] = Field(default=AUTO, ge=0)
-    batch_size: int = Field(default=8192, ge=48, description="Nodes; less on a small corpus")
+    batch_size: Sized[int] = Field(default=8192, ge=48, description="Nodes; less on a small corpus")
     checkpoint_steps: Sized[int] = Field(default=AUTO, ge=1, description="auto: about a minute")
     deterministic: bool = Field(default=False, description="On a GPU, add in a fixed order")
 

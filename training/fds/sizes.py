@@ -1,5 +1,7 @@
 """The settings of FDS that follow the corpus's size."""
 
+import jax
+
 from funcsem.sizing import AUTO, by_size, fill_auto
 from funcsem.storage import Draft
 from training.fds.settings import FdsSettings
@@ -17,6 +19,8 @@ _BY_SIZE: dict[str, dict[int, float]] = {
 }
 # The rates above are Adam's. AdaGrad's steps shrink as it goes, so it starts higher.
 _ADAGRAD_RATE = 20
+# A step of swaps is many small operations. They must fit a CPU's cache, and fill an accelerator.
+_BATCH_ON_A_CPU, _BATCH_ON_AN_ACCELERATOR = 1536, 12288
 
 
 def with_sizes(settings: FdsSettings, sentences: int, draft: Draft) -> FdsSettings:
@@ -35,6 +39,7 @@ def with_sizes(settings: FdsSettings, sentences: int, draft: Draft) -> FdsSettin
         settings,
         draft,
         **values,
+        batch_size=_BATCH_ON_A_CPU if jax.default_backend() == "cpu" else _BATCH_ON_AN_ACCELERATOR,
         dimensions=dimensions,
         cardinality=max(dimensions // units_a_block, 1),
         network="tied" if settings.estimator == "four-term" else "bags",
