@@ -81,7 +81,7 @@ class Ablation:
 
     def plot(self) -> "Plot | None":
         """Each effect with its interval, a panel a benchmark. None if nothing could be compared."""
-        from eval import plots  # loads Matplotlib
+        from eval.output import plots  # loads Matplotlib
 
         groups = list(dict.fromkeys((cell["model"], cell["condition"]) for cell in self.cells))
         panels: dict[str, list[plots.Mark]] = {}

@@ -40,6 +40,8 @@ class PropertyExplanation:
             lines.append(f"  {neighbour.right}: {contexts}")
         return "\n".join(lines)
 
+    __repr__ = __str__  # as a notebook shows it
+
 
 def explain_property(
     explainer: Explainer,

@@ -77,6 +77,8 @@ class Properties(list[Property]):
         guesses = [str(each) for each in self if each.score >= _WORTH_SHOWING]
         return "\n".join([self.doubt + (" The best guesses:" if guesses else ""), *guesses])
 
+    __repr__ = __str__  # as a notebook shows it
+
 
 class _Inference(NamedTuple):
     method: str

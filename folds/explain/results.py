@@ -61,3 +61,5 @@ class Explanation:
         lines += ["", f"Shared contexts:{'' if self.shared else ' none'}", *map(str, self.shared)]
         lines += ["", "Opposed contexts:", *map(str, self.opposed)] if self.opposed else []
         return "\n".join(lines)
+
+    __repr__ = __str__  # as a notebook shows it

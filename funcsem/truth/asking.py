@@ -44,6 +44,8 @@ class Answer:
             )
         return "\n".join(lines)
 
+    __repr__ = __str__  # as a notebook shows it
+
     def as_json(self, with_reasons: bool = False) -> dict[str, Any]:
         """What `--json` prints, `with_reasons` for `--why`."""
         found = {name: getattr(self, name) for name in ("statement", "formula", "probability")}
