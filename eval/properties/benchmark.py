@@ -13,7 +13,8 @@ from eval.properties.methods import METHODS, find_method
 from eval.properties.protocol import MIXED, Folds, Protocol, Round, protocol_for
 from eval.properties.study import Choice, Study, own_method
 from eval.properties.view import View
-from funcsem.model import HasLinkEvidence, Model
+from funcsem.model import Model
+from funcsem.truth import can_answer
 
 PUBLISHED = "spearman-published"
 _SHOWN = 15  # predicted properties a concept, in the report
@@ -72,10 +73,13 @@ class NormsBenchmark:
 
 
 def _team(model: Model, peers: Sequence[Model]) -> tuple[Model, ...]:
-    """A model of logical forms with the first peer of each other such kind; a baseline alone."""
-    if not isinstance(model, HasLinkEvidence):
+    """A model with truth values joins the first such peer of each other kind. Others are alone.
+
+    So a weak model is not credited with a strong one's score merely for standing beside it.
+    """
+    if not can_answer(model):
         return (model,)
-    able: list[Model] = [peer for peer in peers if isinstance(peer, HasLinkEvidence)]
+    able = [peer for peer in peers if can_answer(peer)]
     by_kind = {peer.kind: peer for peer in reversed(able)} | {model.kind: model}
     return tuple(by_kind[kind] for kind in sorted(by_kind, reverse=True))
 

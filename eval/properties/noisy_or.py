@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from funcsem.minimising import minimise
+
 _ABSENT_CELLS = 30_000  # about how many stand for all of them
 _LEAST_CHANCE = 0.003
 _PENALTY = 3.0
@@ -68,8 +70,6 @@ def fit(
             at 0 stays there.
         rising: How many of the first signals may have no negative slope.
     """
-    from scipy.optimize import minimize  # slow to load, and a stored fit needs none
-
     if not present.any():
         return NoisyOr(np.zeros(start.shape), np.full(len(start), -10.0))
     centre, spread = signals.mean(axis=1, dtype=float), signals.std(axis=1, dtype=float) + 1e-6
@@ -92,13 +92,8 @@ def fit(
     first = np.column_stack([start, np.full(len(start), -4.0)])
     limits = np.where(first == 0, 0, np.inf)
     lowest = np.where(np.arange(first.shape[1]) < rising, 0, -limits)
-    weights = minimize(
-        loss_and_gradient,
-        first.ravel(),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=np.column_stack([lowest.ravel(), limits.ravel()]),
-        options={"maxiter": _MAX_STEPS, "maxcor": 30},
-    ).x.reshape(first.shape)
+    bounds = np.column_stack([lowest.ravel(), limits.ravel()])
+    weights = minimise(loss_and_gradient, first.ravel(), bounds, maxiter=_MAX_STEPS, maxcor=30)
+    weights = weights.reshape(first.shape)
     slopes = weights[:, :-1] / spread
     return NoisyOr(slopes, weights[:, -1] - slopes @ centre)

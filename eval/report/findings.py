@@ -116,6 +116,15 @@ def _remarks(results: Results) -> list[str]:
     ]
 
 
+def _joint_scores(results: Results) -> list[str]:
+    teams = {(row["method"], *row.get("draws-on", ())): None for row in results.rows}
+    return [
+        f"The method {method} draws on {_listed(team)} together, so its score is not either's own."
+        for method, *team in teams
+        if len(team) > 1
+    ]
+
+
 def _absent_baselines(results: Results) -> list[str]:
     """A symmetric cosine is no fair baseline for a model that reads "X is a Y"."""
     kinds = {model["kind"] for model in results.models.values()}
@@ -129,5 +138,5 @@ def _absent_baselines(results: Results) -> list[str]:
 
 
 def findings(results: Results) -> list[str]:
-    kinds = (_standings, _beside_the_papers, _cautions, _absent_baselines, _remarks)
+    kinds = (_standings, _beside_the_papers, _cautions, _joint_scores, _absent_baselines, _remarks)
     return [sentence for kind in kinds for sentence in kind(results)]

@@ -134,6 +134,8 @@ def test_models_of_logic_share_a_row_and_a_baseline_has_its_own(sample_model, sa
     assert first == second
     assert set(first[0].notes["draws-on"]) == {sample_model.name, other.name}
     assert control[0].notes["draws-on"] == [plain.name]
+    other.truth = None  # as in a -paper preset, which must not be credited with its peer's score
+    assert benchmark.score(other, ["evidence"], models)[0].notes["draws-on"] == [other.name]
 
 
 def test_names_in_another_language_leave_it_the_neighbours(norms, view, unseen):

@@ -6,6 +6,7 @@ import numpy as np
 
 from funcsem.graphs.corpus import Corpus
 from funcsem.graphs.logic.lexicon import words
+from funcsem.minimising import minimise
 from funcsem.model import Model
 from funcsem.progress import progress
 from funcsem.truth.functions import view
@@ -71,8 +72,6 @@ def fit_weights(
     found: Mapping[str, np.ndarray], is_true: np.ndarray, shares: np.ndarray
 ) -> dict[str, float]:
     """Logistic regression of `is_true` on the signals `found`, with the weights `shares`."""
-    from scipy.optimize import minimize
-
     names = [*found, INTERCEPT]
     inputs = np.column_stack([*found.values(), np.ones(len(is_true))])
     start = np.array([_START.get(name, 0.0) for name in names])
@@ -87,7 +86,7 @@ def fit_weights(
     bounds = [
         (None, None) if n in _EITHER else (None, 0) if n in _AGAINST else (0, None) for n in names
     ]
-    fitted = minimize(loss, start * scales, jac=True, method="L-BFGS-B", bounds=bounds).x
+    fitted = minimise(loss, start * scales, bounds)
     return dict(zip(names, (fitted / scales).tolist(), strict=True))
 
 
