@@ -10,6 +10,7 @@ from eval.scoring.statistics import MIN_ITEMS
 
 SIGNIFICANCE = 0.05
 LOW_COVERAGE = 0.9
+_ENOUGH_ITEMS = 100
 _OUR_KINDS = ("folds", "fds")
 # Methods that use no meaning, and what each goes by.
 BASELINES = {"frequency": "word frequency", "property-frequency": "how common each feature is"}
@@ -34,6 +35,13 @@ def clear_wins(results: Results, line: Line) -> set[tuple[tuple[str, str], tuple
     return wins
 
 
+def _shares_too_few(rows: dict[str, Record]) -> bool:
+    """One small vocabulary can leave a few odd items, on which any model may come first."""
+    shared = max(row["shared"]["items"] for row in rows.values())
+    covered = max(row["covered"] for row in rows.values())
+    return shared < max(MIN_ITEMS, min(covered / 2, _ENOUGH_ITEMS))
+
+
 def leaders(results: Results, line: Line, rows: dict[str, Record]) -> list[str]:
     """The best model on the shared items, then those that it does not clearly beat.
 
@@ -44,7 +52,7 @@ def leaders(results: Results, line: Line, rows: dict[str, Record]) -> list[str]:
         for model, row in rows.items()
         if (shared := row["shared"])["value"] is not None and shared["items"] >= MIN_ITEMS
     }
-    if len(values) < 2:
+    if len(values) < 2 or _shares_too_few(rows):
         return []
     ranked, wins = sorted(values, key=lambda model: -values[model]), clear_wins(results, line)
     return [m for m in ranked if ((ranked[0], line.method), (m, line.method)) not in wins]
@@ -94,7 +102,7 @@ def _cautions(results: Results) -> list[str]:
                 cautions.append(
                     f"On {line.benchmark}, ranking by {guide} is not clearly beaten by {who}."
                 )
-        if max(row["shared"]["items"] for row in rows.values()) < MIN_ITEMS:
+        if _shares_too_few(rows):
             cautions.append(f"{line.benchmark} has too few items covered by all for a test.")
         elif any(row["covered"] < LOW_COVERAGE * row["total"] for row in rows.values()):
             thin.append(line.benchmark)

@@ -78,7 +78,7 @@ def _members(nodes: pl.DataFrame, links: pl.DataFrame, words: pl.DataFrame) -> p
     # Each round goes one level down. The depth limit also ends cycles.
     while len(level) and len(found) < _MAX_DEPTH:
         tops, ends = np.divmod(level, size)
-        first, last = (np.searchsorted(sources, ends, side) for side in ("left", "right"))
+        first, last = np.searchsorted(sources, np.stack([ends, ends + 1]))
         owners, taken = spans(first, last - first)
         level = np.sort(tops[owners] * size + targets[taken])
         level = level[run_starts(level)]

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from eval import Results, evaluate
 from eval.benchmarks import find_benchmark
 from eval.outcome import Outcome
+from eval.report import findings
 from eval.report.examples import extremes
 from eval.report.published import comparisons_with_papers
 from funcsem.storage import Stored, drafting
@@ -129,6 +131,17 @@ def test_the_opening_claims_what_the_tests_allow(opened):
     assert "no tokens" in findings
     assert page.locator(".overview tbody th").count() == page.locator(".overview tbody tr").count()
     assert page.locator(".overview tbody tr").count() == 3
+
+
+def test_a_model_that_covers_few_items_is_not_made_the_leader(make_model, tmp_path):
+    words = [f"w{letter}{other}" for letter in "abcdefgh" for other in "abcdefgh"]
+    wide, narrow = make_model(words, name="wide"), make_model(words[:13], name="narrow", seed=1)
+    pairs = list(pairwise(words))
+    gold = [(narrow if b in narrow else wide).similarity(a, b) for a, b in pairs]
+    lines = (f"{a}\t{b}\t{rating}\n" for (a, b), rating in zip(pairs, gold, strict=True))
+    (tmp_path / "pairs.tsv").write_text("".join(lines))
+    said = findings.findings(evaluate([wide, narrow], tmp_path / "pairs.tsv"))
+    assert said == ["pairs has too few items covered by all for a test."]
 
 
 def row(benchmark, metric, covered=100, method="default", model="fds", **notes):

@@ -164,7 +164,8 @@ class _Total:
                 columns[name].append(values.astype(_ABSENT[name].dtype))
         # One column at a time, so that only one is held twice.
         whole = {name: np.hstack([*columns.pop(name), last]) for name, last in _ABSENT.items()}
-        sources = Sources(*map(whole.pop, _CITED), np.array(self.shard_starts))
+        affirming, denying = map(whole.pop, _CITED)
+        sources = Sources(affirming, denying, np.array(self.shard_starts))
         whole |= {"subject_totals": totals.astype(np.float32), "is_name": is_name}
         return Counts(list(self.relations), **whole), sources
 
