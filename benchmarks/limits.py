@@ -73,7 +73,7 @@ CASES = [
     ("table cells", SCORE, lambda: ("a," * 200 + "1\n") * 100_000, "limit for a table"),
     ("workbook size", SCORE, lambda: zipped(b" " * 10**8, "xl/workbook.xml"), "limit for a table"),
     ("concepts of norms", SCORE, lambda: norms(400_000, 10), "5,000"),
-    ("features of norms", SCORE, lambda: norms(4000, 400_000), "30,000,000"),
+    ("features of norms", SCORE, lambda: norms(4000, 400_000), "60,000,000"),
     ("vector length, by header", LOAD, lambda: "1 1000000000\ndog 1\n", "limit"),
     ("vector length", LOAD, lambda: "dog" + " 0.5" * 10**7 + "\n", "limit"),
     ("grid cells", ["ablate", "input.toml", "--out=out"], lambda: grid("abcdef"), "2,000"),

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib.metadata import version
 from typing import NamedTuple, Self
 
@@ -58,7 +59,8 @@ class Predictor(NamedTuple):
     @classmethod
     def build(cls, models: Sequence[Model], norms: Norms, method: str) -> Self:
         """For `models` and `norms`. The default `method` reads the names where it can."""
-        with progress("Fitting to the norms"):
+        is_slow = norms.values.size >= _WORTH_CACHING
+        with progress("Fitting to the norms") if is_slow else nullcontext():
             views = [View.of_concepts(model, norms.concepts) for model in models]
             require_known(models[0], views[0].covered.sum(), norms)
             known = np.flatnonzero(np.any([view.covered for view in views], axis=0))
