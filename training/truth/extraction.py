@@ -85,7 +85,7 @@ class _Reader:
         return spread
 
     def _spelt(self, *lemmas: str) -> np.ndarray:
-        return np.isin(self._hashes, pl.Series(lemmas).hash().to_numpy())
+        return np.isin(self._hashes, pl.Series(lemmas).hash().to_numpy(), kind="sort")
 
     def _marked(self, nodes: np.ndarray) -> np.ndarray:
         marks = np.zeros(self.size + 1, bool)
