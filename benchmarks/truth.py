@@ -1,6 +1,6 @@
 """Two measures of truth values that `funcsem eval` does not give.
 
-    python benchmarks/truth.py MODEL... [--dev]
+    python benchmarks/truth.py MODEL [--dev]
 
 The first is whether a model puts BLESS's animals in their own class and in no other. The second is
 how many English sentences `ask` judges in a second of processor time, with the parser's start.
@@ -47,10 +47,8 @@ def speed(model: Model) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="+")
+    parser.add_argument("model")
     parser.add_argument("--dev", action="store_true", help="the development part of BLESS")
     options = parser.parse_args()
-    for path in options.models:
-        model = funcsem.load(path)
-        print(path, classes(model, options.dev), sep="\n  ")
-        print(" ", speed(model))
+    model = funcsem.load(options.model)
+    print(classes(model, options.dev), speed(model), sep="\n")

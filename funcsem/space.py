@@ -25,11 +25,12 @@ class SpaceSettings(Settings):
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     """`vectors`, with axes (..., dimension), each scaled to length 1. Zeros stay zeros."""
-    norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    norms = np.sqrt(np.vecdot(vectors, vectors).real)[..., None]  # no copy, unlike `norm`
     return vectors / np.where(norms > 0, norms, 1)
 
 
-def _commonest(counts: np.ndarray) -> np.ndarray:
+def commonest(counts: np.ndarray) -> np.ndarray:
+    """The words that every mean, main direction and hub is taken from, given their `counts`."""
     return np.argsort(-counts, kind="stable")[:_COMMON_WORDS]
 
 
@@ -38,7 +39,7 @@ def centred_rows(units: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
     `units` and the result have axes (word, dimension), and `counts` has (word,).
     """
-    return unit_rows(units - units[_commonest(counts)].mean(axis=0))
+    return unit_rows(units - units[commonest(counts)].mean(axis=0))
 
 
 def related_rows(groups: Iterable[Sequence[np.ndarray]], counts: np.ndarray) -> np.ndarray:
@@ -50,14 +51,14 @@ def related_rows(groups: Iterable[Sequence[np.ndarray]], counts: np.ndarray) -> 
     """
     sums = (sum(centred_rows(unit_rows(table), counts) for table in group) for group in groups)
     rows = centred_rows(unit_rows(np.hstack([unit_rows(np.asarray(s)) for s in sums])), counts)
-    common = rows[_commonest(counts)]
+    common = rows[commonest(counts)]
     main = np.linalg.eigh(common.T @ common).eigenvectors[:, -1]
     return unit_rows(rows - np.outer(rows @ main, main))
 
 
 def _hubness(units: np.ndarray, counts: np.ndarray, neighbours: int) -> np.ndarray:
     """Each word's mean cosine to its nearest other words."""
-    candidates = _commonest(counts)
+    candidates = commonest(counts)
     neighbours = min(neighbours, len(candidates) - 1)
     hubness = np.zeros(len(units), np.float32)
     if neighbours < 1:

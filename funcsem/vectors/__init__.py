@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 
 from funcsem.model import Model
-from funcsem.space import Space, SpaceSettings, related_rows, unit_rows
+from funcsem.space import Space, SpaceSettings, commonest, related_rows, unit_rows
 from funcsem.storage import Draft, Stored
 from funcsem.vocabulary import Vocabulary, Words
 
 _SKIP_GRAM_NEIGHBOURS = 10  # as in its similarity
+_WORDS_AT_ONCE = 20_000  # `related_rows` makes many copies of its tables
 
 
 def _related_groups(units: np.ndarray, views: Mapping[str, np.ndarray]) -> list[list[np.ndarray]]:
@@ -72,14 +73,21 @@ class VectorModel(Model):
 
     @cached_property
     def related(self) -> Model:
-        views = self.views(np.arange(len(self.vocabulary)))
-        groups = _related_groups(self.space.units, views)
-        if not groups:
+        counts, every = self.vocabulary.counts, np.arange(len(self.vocabulary))
+        common = commonest(counts)
+        if not _related_groups(self.vectors(common), views := self.views(common)):
             return self
-        rows = related_rows(groups, self.vocabulary.counts)
+
+        def rows(words: np.ndarray) -> np.ndarray:
+            """A word's row depends on no others but the commonest, which go with each block."""
+            both = np.union1d(common, words)
+            groups = _related_groups(self.vectors(both), self.views(both))
+            return related_rows(groups, counts[both])[np.searchsorted(both, words)]
+
+        table = np.vstack([rows(every[at : at + _WORDS_AT_ONCE]) for at in every[::_WORDS_AT_ONCE]])
         # On men-dev the correction for hubs helps skip-gram, and no other model.
         settings = SpaceSettings(csls=_SKIP_GRAM_NEIGHBOURS if "inputs" in views else 0)
-        return VectorModel(self.vocabulary, Space.build(rows, self.vocabulary.counts, settings))
+        return VectorModel(self.vocabulary, Space.build(table, counts, settings))
 
     def write(self, draft: Draft) -> None:
         self.vocabulary.save(draft)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import funcsem
 from funcsem.errors import FuncsemError, UnknownWord
-from funcsem.space import Space, SpaceSettings, unit_rows
+from funcsem.space import Space, SpaceSettings, related_rows, unit_rows
 from funcsem.vectors import VectorModel
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 
@@ -139,6 +139,16 @@ def test_words_that_predict_each_other_are_related_though_unlike(cli, tmp_path):
     model.save(tmp_path / "m")
     assert cli("similar", tmp_path / "m", "wolf", "--related").stdout.split()[1] == WORDS[1]
     assert (plain := VectorModel(WORDS, space)).related is plain
+
+
+def test_relatedness_is_the_same_in_blocks_of_words(monkeypatch):
+    monkeypatch.setattr("funcsem.space._COMMON_WORDS", 9)
+    monkeypatch.setattr("funcsem.vectors._WORDS_AT_ONCE", 7)
+    vectors, contexts = np.random.default_rng(0).normal(size=(2, len(WORDS), 5))
+    space = Space.build(vectors, WORDS.counts, SpaceSettings())
+    related = VectorModel(WORDS, space, {"contexts": contexts}.copy).related
+    whole = related_rows([[vectors, contexts]], WORDS.counts)
+    np.testing.assert_allclose(related.vectors(np.arange(len(WORDS))), whole, atol=1e-5)
 
 
 def test_what_is_not_a_word_is_refused(model):

@@ -53,6 +53,16 @@ def test_the_large_preset_learns_from_its_random_start(corpus, small, tmp_path):
     assert evaluate(model, "sample-pairs").value("m", "sample-pairs") > 0.5
 
 
+def test_an_automatic_min_count_bounds_the_vocabulary(model, corpus, small, tmp_path, monkeypatch):
+    monkeypatch.setattr("training.fds.fitting.MOST_WORDS", 100)
+    quick, counts = small | {"epochs": 0, "truth": False}, model.vocabulary.counts
+    bounded = train("fds", corpus, tmp_path / "auto", quick)
+    least = bounded.stored.manifest["auto"]["min_count"]
+    assert len(bounded.vocabulary) == (counts >= least).sum() <= 100 < (counts >= least - 1).sum()
+    chosen = train("fds", corpus, tmp_path / "chosen", quick | {"min_count": least - 1})
+    assert len(chosen.vocabulary) > 100
+
+
 def test_training_raises_the_held_out_likelihood(model):
     log = read_log(model.stored.path)
     assert log[-1][loop.HELD_OUT] > log[0][loop.HELD_OUT] + 0.1

@@ -100,6 +100,18 @@ def test_english_is_read_with_its_logic(folds, english):
     assert {a.statement: a.formula for a in ask(folds, readings, settings=english)} == readings
 
 
+def test_a_second_model_gets_its_own_answers_from_the_first_ones_parses(
+    folds, fds, english, monkeypatch
+):
+    statements = ["Penguins do not fly.", "Most whales are not fish.", "Cows can eat grass."]
+    alone = ask(fds, statements[::-1], settings=english)[::-1]
+    first = ask(folds, statements, settings=english)
+    monkeypatch.delattr("funcsem.graphs.parsers.parse")
+    assert ask(folds, statements, settings=english) == first != alone
+    second = ask(fds, statements, settings=english)
+    assert [a.probability for a in second] == approx([a.probability for a in alone])
+
+
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [

@@ -77,12 +77,15 @@ class Checkpoints:
             cleanup_tmp_directories=True,
             multiprocessing_options=alone,
         )
+        # Nothing changes the arrays while they are written, and a copy would double the state.
+        uncopied = ocp.type_handlers.NumpyHandler(deepcopy_host_arrays=False)
+        handlers = ocp.type_handlers.create_type_handler_registry((np.ndarray, uncopied))
         self._manager = ocp.CheckpointManager(
             self.folder,
             options=options,
             # Compressing weights saves a tenth of the room, in ten times the time.
             item_handlers=ocp.PyTreeCheckpointHandler(
-                use_compression=False, multiprocessing_options=alone
+                use_compression=False, multiprocessing_options=alone, type_handler_registry=handlers
             ),
         )
 

@@ -10,7 +10,7 @@ from funcsem.fds.model import FdsModel
 from funcsem.fds.module import Fds, to_arrays
 from funcsem.graphs.corpus import Corpus
 from funcsem.linking.encoding import EncodedCorpus
-from funcsem.settings.sizing import fill_auto
+from funcsem.settings.sizing import AUTO, fill_auto
 from funcsem.space import Space
 from funcsem.vocabulary import Vocabulary
 from training.fds import devices
@@ -22,7 +22,7 @@ from training.fds.initialisation import link_units
 from training.fds.log import TrainingLog
 from training.fds.loop import Run, Trained
 from training.fds.settings import FdsSettings
-from training.fds.sizes import sizes
+from training.fds.sizes import MOST_WORDS, sizes
 from training.preset import Job
 
 
@@ -42,6 +42,20 @@ def encode(
     if len(encoded.vocabulary) < 2:
         raise FuncsemError(f"{corpus.path} has only one frequent word. Use more text.")
     return encoded
+
+
+def _sized(
+    corpus: Corpus, given: FdsSettings, job: Job, start: FdsModel | None
+) -> tuple[FdsSettings, EncodedCorpus]:
+    """The settings with each "auto" chosen, and the corpus in the vocabulary that they give."""
+    chosen = sizes(given, len(corpus))
+    settings = fill_auto(given, job.draft, **chosen)
+    encoded = encode(corpus, settings, job, start)
+    surplus = np.sort(encoded.vocabulary.counts)[:-MOST_WORDS]
+    if given.min_count == AUTO and (least := int(surplus.max(initial=0)) + 1) > settings.min_count:
+        settings = fill_auto(given, job.draft, **chosen | {"min_count": least})
+        encoded = encode(corpus, settings, job, start)
+    return settings, encoded
 
 
 def _word_vectors(run: Run, module: Fds) -> np.ndarray:
@@ -77,8 +91,7 @@ def fit(corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None 
     """Train FDS, going on from the model `start` if there is one."""
     devices.cache_compilations()
     devices.connect(devices.data_mesh())
-    settings = fill_auto(settings, job.draft, **sizes(settings, len(corpus)))
-    encoded, trained = encode(corpus, settings, job, start), None
+    (settings, encoded), trained = _sized(corpus, settings, job, start), None
     if start:
         new_words = len(encoded.vocabulary) - len(start.vocabulary)
         trained = Trained(start.parameters, np.pad(start.vocabulary.counts, (0, new_words)))

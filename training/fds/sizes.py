@@ -44,6 +44,8 @@ _ADAGRAD_RATE = 20
 _BATCH_SIZE = 8192
 # Whole vector registers and matrix tiles are the quickest.
 _BLOCK_MULTIPLE = 16
+# The tables, the optimiser's state and the start from counts all grow with the vocabulary alone.
+MOST_WORDS = 200_000
 
 
 def sizes(settings: FdsSettings, sentences: int) -> dict[str, Any]:

@@ -30,6 +30,7 @@ _REFERENCE_WORDS = 1024  # Z is summed over these, which are spread evenly over 
 _KIND, _PREDICATE = Property(_EXAMPLE, UNKNOWN, converse=True), Property(BE, UNKNOWN)
 _TOPIC = Property(_UNLINKED, UNKNOWN)  # only in one sentence with owls, which makes no kind
 _NEAREST = 8
+_PAIRS_AT_ONCE = 16_384  # each has a copy of its entity
 
 
 class _Graph:
@@ -120,7 +121,11 @@ class FunctionScorer:
             table = inference.logits(entities, distinct)
             logits = table[rows[:, None], columns.reshape(words.shape)]
         else:
-            logits = np.column_stack([inference.own_logits(entities[rows], w) for w in words.T])
+            runs = [slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(rows), _PAIRS_AT_ONCE)]
+            own = (
+                inference.own_logits(entities[rows[run]], w[run]) for w in words.T for run in runs
+            )
+            logits = np.concatenate(list(own)).reshape(words.shape, order="F")
         return log_expit(logits) - normalisers[rows, None]
 
     def __call__(self, pairs: Pairs) -> Signals:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from funcsem.errors import BadRecord, FuncsemError, UnknownWord
 from funcsem.graphs.formats import fol
@@ -15,6 +16,9 @@ from funcsem.truth.language.english import NoSentence, Units, english_formula
 from funcsem.truth.language.lookup import Lexicon
 from funcsem.truth.language.plain import plain_formula
 from funcsem.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from funcsem.graphs.parsers.settings import ParserSettings
 
 MAX_CHARACTERS = 2_000
 
@@ -81,12 +85,22 @@ def _units(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> list[Units]
 
 def _parse(wordings: Sequence[str], settings: Mapping[str, Any]) -> list[Sentence | FuncsemError]:
     from funcsem.graphs import parsers
-    from funcsem.graphs.formats.record import Record
     from funcsem.graphs.reading.settings import ReadSettings
 
+    chosen = ReadSettings().changed(settings)
+    return _parsed(tuple(wordings), chosen, parsers.identity(chosen))
+
+
+# Models side by side are asked the same statements. Each has rewordings of its own in between.
+@lru_cache(maxsize=2)
+def _parsed(
+    wordings: tuple[str, ...], settings: "ParserSettings", parser_digest: str
+) -> list[Sentence | FuncsemError]:
+    from funcsem.graphs import parsers
+    from funcsem.graphs.formats.record import Record
+
     found: list[Sentence | FuncsemError] = []
-    records = (Record(1, wording) for wording in wordings)
-    for attempts in parsers.parse(records, ReadSettings().changed(settings)):
+    for attempts in parsers.parse((Record(1, wording) for wording in wordings), settings):
         try:
             if len(attempts) != 1:
                 raise NoSentence("a statement is one sentence. Give each by itself")
