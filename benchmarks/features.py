@@ -39,7 +39,7 @@ COSTS = ["seconds", "CPU seconds", "peak MB"]
 # A feature's command line, the same in Python, and gensim's nearest equivalent.
 QUERIES = {
     "--help": ("--help", None, None),
-    "data": ("data", "from eval.datasets.inventory import inventory; inventory()", None),
+    "data": ("data", "from eval.inventory import inventory; inventory()", None),
     "show": (
         "show corpus -n 100",
         "from funcsem.graphs.output.show import *; list(show('corpus', list(VIEWS), limit=100))",

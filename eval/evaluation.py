@@ -8,8 +8,8 @@ from pathlib import Path
 
 from eval.benchmarks import find_benchmarks, methods_of, require_methods
 from eval.outcome import DEFAULT, Benchmark, Outcome
-from eval.output.provenance import benchmark_record, evaluation_work, model_record
 from eval.pretrained import Pretrained, open_pretrained
+from eval.provenance import benchmark_record, evaluation_work, model_record
 from eval.results import REPORT, RESULTS, Key, Record, Results
 from eval.scoring.summary import over_seeds, summarise
 from funcsem.errors import FuncsemError

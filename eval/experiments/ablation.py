@@ -17,7 +17,7 @@ from eval.experiments.experiment import Source, load_experiment, locating_errors
 from eval.experiments.plan import make_plan
 from eval.experiments.scores import held_out_likelihood, save_scores, score, stored_scores
 from eval.outcome import Benchmark
-from eval.output.provenance import benchmark_record
+from eval.provenance import benchmark_record
 from eval.results import REPORT, RESULTS
 from funcsem.errors import FuncsemError
 from funcsem.graphs.corpus import Corpus

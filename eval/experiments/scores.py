@@ -8,7 +8,7 @@ import numpy as np
 
 from eval.evaluation import evaluate
 from eval.outcome import Benchmark, Outcome
-from eval.output.provenance import training_log
+from eval.provenance import training_log
 from eval.results import Line, json_ready
 from funcsem.storage import Stored, drafting, is_current
 

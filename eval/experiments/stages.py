@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from eval.experiments.experiment import BUILT_IN, CORPUS_NAMES, Experiment, Source
 from eval.outcome import Benchmark
-from eval.output.provenance import benchmark_record
+from eval.provenance import benchmark_record
 from funcsem.graphs.corpus import Corpus
 from funcsem.runtime.parallel import in_subprocess
 from funcsem.runtime.progress import notice

@@ -1,1 +1,1 @@
-"""What an evaluation leaves on disk: its tables, plots and provenance."""
+"""What an evaluation leaves on disk: its tables and plots."""

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from eval.outcome import BASELINES
 from eval.output import writers
-from eval.output.provenance import corpora
+from eval.provenance import corpora
 from eval.report import examples, figures, findings, grids, published
 from eval.results import REPORT, Results, best_value, coverage, score_of
 from funcsem.model import Model

@@ -8,8 +8,8 @@ import numpy as np
 from eval.outcome import DEFAULT
 from eval.output import plots
 from eval.output.plots import Curve, Mark, Plot, Point
-from eval.output.provenance import training_log
 from eval.output.writers import Score
+from eval.provenance import training_log
 from eval.results import Results, score_of
 from eval.scoring.calibration import reliability
 from funcsem.model import Model

@@ -10,7 +10,7 @@ def command(
     ] = None,
 ) -> None:
     """List the benchmarks and data sets, or download some and print where they are."""
-    from eval.datasets.inventory import inventory, obtain
+    from eval.inventory import inventory, obtain
 
     if not names:
         print(inventory())
