@@ -12,9 +12,8 @@ from funcsem.runtime.progress import notice, progress
 
 _PARSED = "simplewiki-parsed"
 _PARSED_ARTICLES = 197_146
-_SENTENCES = {"simplewiki": 1_788_119, "wikipedia": 4_200_000}  # the second is an estimate
-# Another parser splits sentences a little differently.
-_ALLOWANCE = {"simplewiki": 0.03, "wikipedia": 0.1}
+_SENTENCES = {"simplewiki": 1_788_119, "wikipedia": 3_979_587}
+_ALLOWANCE = 0.03  # another parser splits sentences a little differently
 _DRAW_ERRORS = 10  # standard errors of a draw of articles, whose lengths are very uneven
 _PARSING_CORE_MINUTES = {"simplewiki": 60, "wikipedia": 120}  # for a corpus's own files
 
@@ -124,9 +123,7 @@ def check_whole(name: str, sentences: int, fraction: float) -> None:
     """
     if name not in _SENTENCES or not (parsed := _parsed_copy("simplewiki")):
         return
-    allowance = _ALLOWANCE[name] + _DRAW_ERRORS * sqrt(
-        (1 - fraction) / (fraction * _PARSED_ARTICLES)
-    )
+    allowance = _ALLOWANCE + _DRAW_ERRORS * sqrt((1 - fraction) / (fraction * _PARSED_ARTICLES))
     if (share := sentences / (fraction * _SENTENCES[name])) < 1 - allowance:
         raise FuncsemError(
             f"{parsed[0].parent} gives only {share:.1%} of the sentences of {name}. Add the "
