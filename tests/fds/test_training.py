@@ -80,7 +80,7 @@ def test_the_seed_decides_the_model_and_the_step_compiles_once(model, corpus, sm
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_stopped_run_resumes_to_the_same_model(
-    number, model, corpus, small, tmp_path, monkeypatch
+    number, model, corpus, small, tmp_path, monkeypatch, caplog
 ):
     steps = []
 
@@ -100,6 +100,7 @@ def test_a_stopped_run_resumes_to_the_same_model(
         [line["step"] for line in read_log(f)] for f in (tmp_path / "model", model.stored.path)
     ]
     assert logged[0] == logged[1]
+    assert not caplog.records, "no library warns the user"
 
 
 def test_a_killed_run_resumes_to_the_same_model(model, corpus, small, executable, tmp_path, capsys):

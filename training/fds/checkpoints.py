@@ -13,6 +13,7 @@ import jax
 import numpy as np
 import orbax.checkpoint as ocp
 from flax import nnx
+from orbax.checkpoint import type_handlers
 
 from funcsem.errors import FuncsemError
 from funcsem.fds.triples import Triples
@@ -22,6 +23,13 @@ from training.fds.step import State
 def _checksums(arrays: list[np.ndarray]) -> np.ndarray:
     """Orbax checks its index, but not the arrays' bytes."""
     return np.array([zlib.crc32(np.ascontiguousarray(array).data) for array in arrays], np.uint32)
+
+
+def _handlers() -> type_handlers.TypeHandlerRegistry:
+    """Orbax's own, but for its copy of each array: nothing changes them while they are written."""
+    own = {kind: type_handlers.get_type_handler(kind) for kind in type_handlers.supported_types()}
+    own[np.ndarray] = type_handlers.NumpyHandler(deepcopy_host_arrays=False)
+    return type_handlers.create_type_handler_registry(*own.items())
 
 
 def _from_format_1(arrays: list[np.ndarray], like: State) -> State:
@@ -77,15 +85,14 @@ class Checkpoints:
             cleanup_tmp_directories=True,
             multiprocessing_options=alone,
         )
-        # Nothing changes the arrays while they are written, and a copy would double the state.
-        uncopied = ocp.type_handlers.NumpyHandler(deepcopy_host_arrays=False)
-        handlers = ocp.type_handlers.create_type_handler_registry((np.ndarray, uncopied))
         self._manager = ocp.CheckpointManager(
             self.folder,
             options=options,
             # Compressing weights saves a tenth of the room, in ten times the time.
             item_handlers=ocp.PyTreeCheckpointHandler(
-                use_compression=False, multiprocessing_options=alone, type_handler_registry=handlers
+                use_compression=False,
+                multiprocessing_options=alone,
+                type_handler_registry=_handlers(),
             ),
         )
 
