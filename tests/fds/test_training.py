@@ -63,6 +63,20 @@ def test_an_automatic_min_count_bounds_the_vocabulary(model, corpus, small, tmp_
     assert len(chosen.vocabulary) > 100
 
 
+def test_a_long_four_term_run_has_more_decay_and_a_lower_rate(corpus, tmp_path, monkeypatch):
+    def trained(name, **settings):
+        return train("fds-paper", corpus, tmp_path / name, {"epochs": 1} | settings)
+
+    short = trained("short")
+    steps, rates = read_log(short.stored.path)[-1]["step"], short.stored.manifest["auto"]
+    monkeypatch.setattr("training.fds.sizes._STEADY_STEPS", steps / 4)
+    long = trained("long")
+    wanted = {"decay": 4 * rates["decay"], "learning_rate": rates["learning_rate"] / 2}
+    assert {name: long.stored.manifest["auto"][name] for name in wanted} == pytest.approx(wanted)
+    assert_equal(trained("chosen", **{name: rates[name] for name in wanted}), short)
+    assert np.abs(long.parameters["weights"]).mean() < np.abs(short.parameters["weights"]).mean()
+
+
 def test_training_raises_the_held_out_likelihood(model):
     log = read_log(model.stored.path)
     assert log[-1][loop.HELD_OUT] > log[0][loop.HELD_OUT] + 0.1

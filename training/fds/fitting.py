@@ -1,6 +1,7 @@
 """From a corpus to a trained FDS model."""
 
 from contextlib import closing
+from typing import Any
 
 import jax
 import numpy as np
@@ -22,7 +23,7 @@ from training.fds.initialisation import link_units
 from training.fds.log import TrainingLog
 from training.fds.loop import Run, Trained
 from training.fds.settings import FdsSettings
-from training.fds.sizes import MOST_WORDS, sizes
+from training.fds.sizes import MOST_WORDS, sizes, steadied
 from training.preset import Job
 
 
@@ -46,16 +47,16 @@ def encode(
 
 def _sized(
     corpus: Corpus, given: FdsSettings, job: Job, start: FdsModel | None
-) -> tuple[FdsSettings, EncodedCorpus]:
-    """The settings with each "auto" chosen, and the corpus in the vocabulary that they give."""
+) -> tuple[dict[str, Any], EncodedCorpus]:
+    """A value for each setting that may be "auto", and the corpus in the resulting vocabulary."""
     chosen = sizes(given, len(corpus))
     settings = fill_auto(given, job.draft, **chosen)
     encoded = encode(corpus, settings, job, start)
     surplus = np.sort(encoded.vocabulary.counts)[:-MOST_WORDS]
     if given.min_count == AUTO and (least := int(surplus.max(initial=0)) + 1) > settings.min_count:
-        settings = fill_auto(given, job.draft, **chosen | {"min_count": least})
-        encoded = encode(corpus, settings, job, start)
-    return settings, encoded
+        chosen["min_count"] = least
+        encoded = encode(corpus, fill_auto(given, job.draft, **chosen), job, start)
+    return chosen, encoded
 
 
 def _word_vectors(run: Run, module: Fds) -> np.ndarray:
@@ -91,7 +92,7 @@ def fit(corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None 
     """Train FDS, going on from the model `start` if there is one."""
     devices.cache_compilations()
     devices.connect(devices.data_mesh())
-    (settings, encoded), trained = _sized(corpus, settings, job, start), None
+    (chosen, encoded), trained = _sized(corpus, settings, job, start), None
     if start:
         new_words = len(encoded.vocabulary) - len(start.vocabulary)
         trained = Trained(start.parameters, np.pad(start.vocabulary.counts, (0, new_words)))
@@ -99,7 +100,9 @@ def fit(corpus: Corpus, settings: FdsSettings, job: Job, start: FdsModel | None 
         closing(TrainingLog(job.draft.path / "log.jsonl", job.tensorboard)) as log,
         closing(Checkpoints(job.draft.scratch / "checkpoints")) as checkpoints,
     ):
-        run = Run(encoded, settings, log, checkpoints, trained)
+        run = Run(encoded, fill_auto(settings, job.draft, **chosen), log, checkpoints, trained)
+        chosen |= steadied(run.settings, run.stream.steps)  # only the run can count its steps
+        run.settings = fill_auto(settings, job.draft, **chosen)
         if start:
             require_same_parts(start, run.assembly.shape)
         return as_model(run, run.train(*run.start()))

@@ -32,6 +32,7 @@ _FOUR_TERM: dict[str, dict[int, float]] = _HIDDEN_WORD | {
     "link_learning_rate": {3_000: 0.002, 1_000_000: 0.001},
     "decay": {3_000: 8.0},
 }
+_STEADY_STEPS = 10_000  # the most for which that rate and decay hold the noise down
 # AdaGrad's steps shrink as it goes, so it starts higher.
 _ADAGRAD_RATE = 20
 _BATCH_SIZE = 8192
@@ -62,4 +63,18 @@ def sizes(settings: FdsSettings, sentences: int) -> dict[str, Any]:
         "cardinality": max(dimensions // units_a_block, 1),
         "network": "tied" if is_four_term else "bags",
         "topic_links": not settings.bag_size,
+    }
+
+
+def steadied(settings: FdsSettings, steps: int) -> dict[str, float]:
+    """The rate and decay that replace those of `sizes`, in a long run of the four-term estimator.
+
+    A row's sampling noise settles at a variance of about rate² × steps / decay. So the decay keeps
+    its strength a step, and the rate falls, to average over the further steps.
+    """
+    if settings.estimator != "four-term" or (length := steps / _STEADY_STEPS) <= 1:
+        return {}
+    return {
+        "decay": round(settings.decay * length, 1),
+        "learning_rate": round(settings.learning_rate / length**0.5, 4),
     }
