@@ -9,13 +9,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from eval.benchmarks import BENCHMARKS
+from eval.benchmarks import BENCHMARKS, find_benchmarks, methods_of
 from eval.datasets.catalogue import CORPORA
 from eval.experiments import sample
 from eval.outcome import DEFAULT
 from funcsem.errors import FuncsemError, unknown_name
 from funcsem.graphs.corpus import Corpus
 from funcsem.runtime.decoding import decode
+from funcsem.runtime.progress import notice
 from funcsem.settings import Settings, read_toml
 from training.preset import preset_names
 
@@ -193,6 +194,15 @@ def _open(source: Source) -> Experiment:
     return Experiment(corpus=[path])
 
 
+def _without_idle_methods(experiment: Experiment) -> Experiment:
+    """A file's methods were chosen for its own benchmarks, so others need not take them all."""
+    found = find_benchmarks(experiment.benchmarks)
+    idle = [m for m in experiment.methods if not any(methods_of(each, [m]) for each in found)]
+    if idle:
+        notice(f"Left out, as no method of these benchmarks: {', '.join(idle)}.")
+    return experiment.updated({"methods": [m for m in experiment.methods if m not in idle]})
+
+
 def load_experiment(
     source: Source, settings: Mapping[str, Any] | None = None, **keys: Any
 ) -> Experiment:
@@ -206,6 +216,8 @@ def load_experiment(
     keys |= {key: changes.pop(key) for key in list(changes) if key in Experiment.model_fields}
     outdated = {part: empty for key, (part, empty) in _EMPTIED_WITH.items() if key in keys}
     experiment = written.updated(outdated | keys)
+    if "benchmarks" in keys and "methods" not in keys and written.methods:
+        experiment = _without_idle_methods(experiment)
     dropped = [model for model in written.models if model not in experiment.models]
     experiment = experiment.without_settings_of({model_name(model) for model in dropped})
     return experiment.updated({"settings": experiment.settings | changes})

@@ -115,6 +115,14 @@ def test_a_mistake_is_refused_before_any_work(changes, message, experiment, tmp_
     assert not (tmp_path / "out").exists()
 
 
+def test_other_benchmarks_keep_only_the_file_s_methods_that_they_take(experiment, tmp_path):
+    experiment |= {"benchmarks": ["sample-norms", "sample-pairs"], "methods": ["ridge", "related"]}
+    rows = run(experiment, tmp_path / "out", on="sample-pairs").rows
+    assert {row["method"] for row in rows} == {"default", "related"}
+    with pytest.raises(FuncsemError, match="no method of these benchmarks"):
+        run(experiment, tmp_path / "asked", on="sample-pairs", methods="ridge")
+
+
 def test_missing_data_is_found_before_any_work(experiment, tmp_path, monkeypatch):
     for name, value in {"DATA": tmp_path, "CACHE": tmp_path, "OFFLINE": 1}.items():
         monkeypatch.setenv(f"FUNCSEM_{name}", str(value))
