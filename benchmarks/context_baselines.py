@@ -12,7 +12,7 @@ import funcsem
 from eval.benchmarks import find_benchmark
 from eval.benchmarks.in_context.slot_counts import Prototypes, count_slots
 from eval.scoring.metrics import measuring
-from funcsem.in_context.vectors import AddedVectors, Mixture
+from funcsem.in_context.vectors import AddedVectors, Mixture, RelatedNeighbours
 from funcsem.storage import corpus_of
 
 
@@ -23,14 +23,17 @@ def show(name, setting, outcome):
 
 model = funcsem.load(sys.argv[1])
 added = AddedVectors(model)
-substitution, pairs = find_benchmark("coinco-dev"), find_benchmark("coinco-pairs-dev")
+substitution = find_benchmark("coinco-dev")
 substitution.items = substitution.items[::3]
 for setting in product((2, 4, 100), (0, 0.3, 0.5, 1), (0, 0.03, 0.05, 0.08)):
     added.mixture = Mixture(*setting)
     show(substitution.name, added.mixture, substitution.outcome("", "", added))
-for setting in product((1, 2, 4, 8, 100), (0.5, 1, 2)):
-    added.mixture = Mixture(*setting)
-    show(pairs.name, added.mixture, pairs.outcome("", "", added))
+for pairs in map(find_benchmark, ("coinco-pairs-dev", "senses-dev")):
+    for setting in product((1, 2, 4, 8, 100), (0.5, 1, 2)):
+        added.mixture = Mixture(*setting)
+        show(pairs.name, added.mixture, pairs.outcome("", "", added))
+    for setting in product((4, 8, 16), (0, 0.2, 0.4)):
+        show(pairs.name, setting, pairs.outcome("", "", RelatedNeighbours(model, *setting)))
 
 slots, corpus = find_benchmark("sp10k-dev"), corpus_of(model.stored)
 counts = count_slots(corpus.path, corpus.checksum)

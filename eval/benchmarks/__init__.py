@@ -61,6 +61,9 @@ BENCHMARKS = {
     "coinco-pairs-dev": Entry(
         "benchmarks.in_context.coinco:token_pairs", "Two uses of a word, for tuning"
     ),
+    "senses-dev": Entry(
+        "benchmarks.in_context.senses:sense_pairs", "One sense or two (model-labelled), for tuning"
+    ),
     "rawc": Entry("benchmarks.in_context.files:rawc", "How related two uses of a word are"),
     "sp10k-dev": Entry(_SP10K, "Plausible subjects, objects and adjectives, development heads"),
     "sp10k": Entry(_SP10K, "Plausible subjects, objects and adjectives, test heads"),

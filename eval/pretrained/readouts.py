@@ -11,6 +11,7 @@ import numpy as np
 
 from eval.benchmarks.clauses.relpron import Relpron
 from eval.benchmarks.in_context import coinco
+from eval.benchmarks.in_context.senses import sense_pairs
 from eval.benchmarks.in_context.substitution import Item
 from eval.benchmarks.pairs.files import Pair
 from eval.benchmarks.pairs.published import similarity
@@ -61,13 +62,19 @@ def _relatedness(network: Network, name: str) -> Task:
 
 
 def _tokens(network: Network, name: str) -> Task:
-    pairs = [
+    """The model-labelled senses count as much as the pairs of CoInCo."""
+    rated = [
         pair
         for pair in coinco.token_pairs(name).items
         if max(len(pair.left.sentence), len(pair.right.sentence)) <= _SHORT_SENTENCE
     ]
-    quality = _rated(spearman, [pair.gold for pair in pairs])
-    return Task([(pair.left, pair.right) for pair in pairs], quality, _OWN_POOLINGS)
+    labelled = sense_pairs("senses-dev").items
+    first, second = (_rated(spearman, [pair.gold for pair in own]) for own in (rated, labelled))
+    return Task(
+        [(pair.left, pair.right) for pair in rated + labelled],
+        lambda scores: (first(scores[: len(rated)]) + second(scores[len(rated) :])) / 2,
+        _OWN_POOLINGS,
+    )
 
 
 def _substitutes(network: Network, name: str) -> Task:

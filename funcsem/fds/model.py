@@ -229,9 +229,9 @@ class FdsModel(VectorModel):
             yield fault or offer or FuncsemError(unknown)
 
     def token_relatedness(self, left: Sequence[Token], right: Sequence[Token]) -> np.ndarray:
-        """How far `left[i]` and `right[i]` share their substitutes, from 0 to 1. Axes: (pair,)."""
+        """How far `left[i]` and `right[i]` favour the same substitutes, 0 to 1. Axes: (pair,)."""
         situations = [situation for situation, _ in self._contexts.of_tokens([*left, *right])]
-        return self.senses.overlaps(situations[: len(left)], situations[len(left) :])
+        return self.senses.relatedness(situations[: len(left)], situations[len(left) :])
 
     def slot_fits(self, fillings: Sequence[Filling]) -> np.ndarray:
         """log t_c(x) / Z(x) of each of `fillings`, at the entity in its slot. Axes: (filling,)."""

@@ -1,12 +1,14 @@
 """Answers in context from a model that has only one vector for each word."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from funcsem.in_context.neighbours import FREQUENCY, LIKENESS, Neighbours, relatedness
 from funcsem.in_context.questions import Token
 from funcsem.model import HasVectors, Model
 from funcsem.space import unit_rows
@@ -36,7 +38,7 @@ class Mixture:
     frequency: float = 0.0
 
 
-# Chosen on coinco-dev and coinco-pairs-dev by benchmarks/context_baselines.py.
+# Chosen on coinco-dev, coinco-pairs-dev and senses-dev by benchmarks/context_baselines.py.
 FOR_SUBSTITUTES = Mixture(window=4, context=0.5, frequency=0.05)
 FOR_RELATEDNESS = Mixture(window=100, context=0.5)
 # A context word with this share of the corpus counts half (Arora, Liang & Ma 2017).
@@ -107,3 +109,35 @@ class AddedVectors:
         first, second = (unit_rows(self._token_vectors(side, mixture)) for side in (left, right))
         are_known = first.any(axis=1) & second.any(axis=1)
         return np.where(are_known, (first * second).sum(axis=1), np.nan)
+
+
+class RelatedNeighbours(AddedVectors):
+    """Compares uses of a word as FDS does, by how their contexts lean among its neighbours.
+
+    A neighbour fits a context as far as `model` relates it to the context's words. `likeness` and
+    `frequency` are those of `Neighbours`.
+    """
+
+    def __init__(
+        self, model: Model, likeness: float = LIKENESS, frequency: float = FREQUENCY
+    ) -> None:
+        super().__init__(model)
+        self._related = model.related
+        self._near = Neighbours(model.vocabulary, model.similarity_matrix, likeness, frequency)
+
+    def token_relatedness(self, left: Sequence[Token], right: Sequence[Token]) -> np.ndarray:
+        """As `HasTokenRelatedness`."""
+        tokens, uses = [*left, *right], defaultdict(list)
+        words = [self._target(token) for token in tokens]
+        contexts = [np.array(self._context(token, FOR_RELATEDNESS.window), int) for token in tokens]
+        near = self._near.of(words)
+        fits = [np.zeros(len(own.words)) for own in near]
+        for use, word in enumerate(words):
+            if len(contexts[use]) and len(near[use].words):
+                uses[word].append(use)
+        for own in uses.values():
+            said = np.unique(np.concatenate([contexts[use] for use in own]))
+            table = self._related.similarity_matrix(said, near[own[0]].words)
+            for use in own:
+                fits[use] = self._weights[contexts[use]] @ table[said.searchsorted(contexts[use])]
+        return relatedness(near, fits)

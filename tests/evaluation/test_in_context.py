@@ -11,7 +11,8 @@ from eval.benchmarks.in_context.slot_counts import Prototypes, count_slots, head
 from eval.benchmarks.in_context.substitution import gap
 from funcsem.errors import FuncsemError
 from funcsem.in_context import Filling, Statement, Token
-from funcsem.in_context.vectors import AddedVectors
+from funcsem.in_context.neighbours import Near, relatedness
+from funcsem.in_context.vectors import AddedVectors, RelatedNeighbours
 from funcsem.vectors import VectorModel
 
 # Money is the first axis, water the second, and "bank" is both.
@@ -72,6 +73,39 @@ def test_vectors_choose_a_sense_by_its_context(senses):
     assert np.isnan(scores[0][2]) and np.isnan(scores[3]).all()
     same, other, none = added.token_relatedness([muddy] * 3, [river, loan, unknown])
     assert same > other and np.isnan(none)
+
+
+def test_a_vector_model_compares_uses_by_their_neighbours(own, senses):
+    texts = "the muddy *banks*", "a river *bank*", "a *bank* loan", "a *qux*", "*bank*"
+    muddy, river, loan, unknown, bare = map(Token.marked, texts)
+    found = RelatedNeighbours(senses).token_relatedness([muddy] * 4, [river, loan, unknown, bare])
+    assert found[0] > 0.95 and found[1] < 0.05 and np.isnan(found[2])
+    assert found[3] == pytest.approx(0.5**0.5)
+    pairs = own(f"{muddy},{river},4\n{muddy},{loan},0\n{bare},{loan},2\n")
+    rows = evaluate(senses, pairs, methods=["default", "addition"]).rows
+    assert [row["using"] == "addition" for row in rows] == [False, True]
+    assert rows[0]["value"] == pytest.approx(1)
+
+
+@given(st.integers(0, 999), st.integers(3, 30), st.floats(0.1, 10), st.floats(-10, 10))
+def test_relatedness_is_a_weighted_correlation_whatever_the_scale(seed, size, scale, shift):
+    random = np.random.default_rng(seed)
+    prior, fits = random.dirichlet(np.full(size, 5)), random.normal(size=(2, size))
+    order, moments = random.permutation(size), np.cov(fits, aweights=prior)
+    near = [Near(np.arange(size), prior), Near(order, prior[order])]
+    [found] = relatedness(near, [fits[0], scale * fits[1, order] + shift])
+    assert 2 * found - 1 == pytest.approx(moments[0, 1] / np.sqrt(moments.diagonal().prod()))
+
+
+def test_words_with_no_neighbour_in_common_are_unrelated():
+    near = [Near(np.array(words), np.array([0.5, 0.5])) for words in ([0, 1], [2, 3])]
+    assert relatedness(near, [np.array([0.0, 1.0])] * 2) == [0]
+
+
+def test_each_labelled_word_has_two_pairs_in_one_sense_and_four_across():
+    pairs = find_benchmark("senses-dev").items
+    assert [pair.gold for pair in pairs] == [1, 0, 0, 0, 0, 1] * (len(pairs) // 6)
+    assert all(pair.left.lemma == pair.right.lemma and pair.left != pair.right for pair in pairs)
 
 
 def test_coinco_drops_phrases_and_keeps_quotation_marks(put_data, senses):
@@ -229,7 +263,9 @@ def test_pairs_with_example_sentences_are_still_pairs(own):
 
 
 def test_the_published_sets_have_their_sizes(published):
-    assert len(find_benchmark("rawc").items) == 672
+    rated, labelled = (find_benchmark(name).items for name in ("rawc", "senses-dev"))
+    assert len(rated) == 672
+    assert not {pair.left.lemma for pair in rated} & {pair.left.lemma for pair in labelled}
     assert sum(item.is_true for item in find_benchmark("judgements-dev").items) == 3684
     development, test = (find_benchmark(name).items for name in ("sp10k-dev", "sp10k"))
     assert len(development) + len(test) == 6000

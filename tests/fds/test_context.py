@@ -12,14 +12,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import softmax
+from scipy.special import logit, softmax
 
 import funcsem
 from funcsem.errors import FuncsemError
-from funcsem.fds.asking import running, senses
+from funcsem.fds.asking import running
 from funcsem.fds.asking.contexts import Contexts, word_graphs
 from funcsem.graphs.dependencies import from_conllu
 from funcsem.in_context import ADJECTIVE, OBJECT, Filling, Token, texts
+from funcsem.in_context.neighbours import FREQUENCY, LIKENESS, Neighbours
 from funcsem.linking import sentences as linking
 from funcsem.model import Situation
 from funcsem.vocabulary import UNKNOWN, Vocabulary
@@ -146,8 +147,8 @@ def test_substitutes_follow_their_equation(model):
     entity = model.entities(COWS)["grass"].mean
     truths = np.array([model.semantic_function(word)(entity) for word in among])
     counts = model.vocabulary.counts[model.vocabulary.indices(among)]
-    logs = np.log(truths * counts**senses.FREQUENCY)
-    expected = softmax(logs + senses.LIKENESS * model.similarity("grass", among))
+    logs = np.log(truths * counts**FREQUENCY)
+    expected = softmax(logs + LIKENESS * model.similarity("grass", among))
     found = np.array([dict(answer.substitutes)[word] for word in among])
     np.testing.assert_allclose(found / found.sum(), expected, rtol=1e-3)
     assert answer.substitutes[-1] == ("zzzz", None)
@@ -162,6 +163,18 @@ def test_the_context_chooses_among_a_word_s_substitutes(model):
     right = list(map(Token.marked, [marked[0], "*animal* eat hay", marked[1]]))
     same, near, far = model.token_relatedness(left, right)
     assert same == pytest.approx(1, abs=1e-5) and same > near > far
+
+
+def test_two_uses_are_related_as_their_contexts_agree_on_the_word_s_neighbours(model):
+    left, right = "*animal* eat grass", "*animal* hunt deer"
+    [(near, prior)] = Neighbours(model.vocabulary, model.space.matrix).of(
+        model.vocabulary.indices(["animal"]).tolist()
+    )
+    gaps = [text.replace("*animal*", "?") for text in (left, right)]
+    moments = np.cov(logit(model.truth_in_context(gaps, near)), aweights=prior)
+    expected = (1 + moments[0, 1] / np.sqrt(moments.diagonal().prod())) / 2
+    found = model.token_relatedness([Token.marked(left)], [Token.marked(right)])
+    assert found == pytest.approx([expected], abs=1e-3)
 
 
 def test_a_slot_s_fit_is_that_of_its_situation(model):

@@ -8,7 +8,7 @@ import numpy as np
 from eval.benchmarks.base import ADDITION, ItemList, own_or_baseline
 from eval.outcome import DEFAULT, Outcome
 from funcsem.in_context import HasTokenRelatedness, Token
-from funcsem.in_context.vectors import AddedVectors
+from funcsem.in_context.vectors import AddedVectors, RelatedNeighbours
 from funcsem.model import HasVectors, Model
 
 
@@ -35,6 +35,8 @@ class TokenRelatedness(ItemList[TokenPair]):
     def score(self, model: Model, methods: Sequence[str], peers: Sequence[Model]) -> list[Outcome]:
         """The outcome of `model` by each of `methods`. `peers` play no part."""
         ways = answerers(model, HasTokenRelatedness, methods)
+        if isinstance(model, HasVectors) and not isinstance(model, HasTokenRelatedness):
+            ways[DEFAULT] = "the context's relatedness to neighbours", RelatedNeighbours(model)
         return [self.outcome(method, *way) for method, way in ways.items()]
 
     def outcome(self, method: str, using: str, answerer: HasTokenRelatedness) -> Outcome:

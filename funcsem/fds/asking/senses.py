@@ -13,15 +13,11 @@ import numpy as np
 from scipy.special import log_expit, softmax
 
 from funcsem.fds.asking.inference import Inference
+from funcsem.in_context.neighbours import LIKENESS, Neighbours, relatedness
 from funcsem.in_context.vectors import entry_of
 from funcsem.model import Situation
 from funcsem.space import Space
 from funcsem.vocabulary import UNKNOWN, Vocabulary
-
-# κ and φ were chosen on coinco-dev and coinco-pairs-dev.
-LIKENESS, FREQUENCY = 8.0, 0.4
-_NEIGHBOURS = 200  # the words that are offered; farther ones change neither score
-_WORDS_AT_ONCE = 256
 
 
 @dataclass
@@ -33,32 +29,23 @@ class Senses:
     space: Space
 
     @cached_property
-    def _log_counts(self) -> np.ndarray:
-        return FREQUENCY * np.log(self.vocabulary.counts)
-
-    @cached_property
-    def _kinds(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each word's part of speech, and the last word of its lemma, as numbers."""
-        heads = [lemma.rpartition("+")[2] for lemma in self.vocabulary.lemmas]
-        return np.unique_inverse(self.vocabulary.tags)[1], np.unique_inverse(heads)[1]
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self.vocabulary, self.space.matrix)
 
     def neighbours(self, situations: Sequence[Situation]) -> list[np.ndarray]:
         """The words that are offered for each focus: others of its part of speech, and like it.
 
         None has a lemma that the graph has already, which would be true of the focus by its topic.
         """
-        words, (tags, heads) = [s.words[s.focus] for s in situations], self._kinds
-        distinct, found = np.setdiff1d(words, UNKNOWN).astype(int), {UNKNOWN: np.zeros(0, int)}
-        every, most = np.arange(len(tags)), min(_NEIGHBOURS, len(tags) - 1)
-        for run in np.split(distinct, range(_WORDS_AT_ONCE, len(distinct), _WORDS_AT_ONCE)):
-            priors = LIKENESS * self.space.matrix(run, every) + self._log_counts
-            priors[(tags[run, None] != tags) | (heads[run, None] == heads)] = -np.inf
-            for word, prior in zip(run.tolist(), priors, strict=True):
-                best = np.argpartition(-prior, most)[:most]
-                found[word] = best[np.isfinite(prior[best])]
+        found, heads = self._neighbours.of(_foci(situations)), self._neighbours.heads
         said = (heads[[word for word in own.words if word != UNKNOWN]] for own in situations)
-        paired = zip(map(found.__getitem__, words), said, strict=True)
-        return [near[~np.isin(heads[near], lemmas)] for near, lemmas in paired]
+        paired = zip(found, said, strict=True)
+        return [near[~np.isin(heads[near], lemmas)] for (near, _), lemmas in paired]
+
+    def _logits(self, fields: np.ndarray, words: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
+        """The logit of the truth of each of `words[i]`, at the mean entity under `fields[i]`."""
+        for entity, asked in zip(self.inference.means(fields), words, strict=True):
+            yield self.inference.own_logits(np.tile(entity, (len(asked), 1)), asked.clip(0))
 
     def scores(
         self, situations: Sequence[Situation], words: Sequence[np.ndarray]
@@ -67,11 +54,10 @@ class Senses:
 
         It is NaN for UNKNOWN. Where a focus has no word, its context alone decides.
         """
-        entities, found = self.inference.means(self.inference.focus_fields(situations)), []
-        for situation, entity, asked in zip(situations, entities, words, strict=True):
-            logits = self.inference.own_logits(np.tile(entity, (len(asked), 1)), asked.clip(0))
-            scores = log_expit(logits) + self._log_counts[asked]
-            if (own := situation.words[situation.focus]) != UNKNOWN:
+        truths, found = self._logits(self.inference.focus_fields(situations), words), []
+        for own, logits, asked in zip(_foci(situations), truths, words, strict=True):
+            scores = log_expit(logits) + self._neighbours.log_weights[asked]
+            if own != UNKNOWN:
                 scores += LIKENESS * self.space.matrix(np.array([own]), asked)[0]
             found.append(np.where(asked == UNKNOWN, np.nan, scores))
         return found
@@ -96,24 +82,25 @@ class Senses:
             tag: np.array([entry_of(vocabulary, word, tag) for word in among], int)
             for tag in {"", *vocabulary.tags}
         }
-        foci = [situation.words[situation.focus] for situation in situations]
-        others = [asked["" if focus == UNKNOWN else vocabulary.tags[focus]] for focus in foci]
+        others = [asked["" if c == UNKNOWN else vocabulary.tags[c]] for c in _foci(situations)]
         for entries, found in zip(others, self.distributions(situations, others), strict=True):
             if among:
                 yield list(zip(among, (found.get(e, np.nan) for e in entries), strict=True))
             else:
                 yield [(vocabulary.lemmas[e].replace("+", " "), p) for e, p in found.items()]
 
-    def overlaps(self, left: Sequence[Situation], right: Sequence[Situation]) -> np.ndarray:
-        """Σ √(p q) over the substitutes of `left[i]` and `right[i]`: the Bhattacharyya coefficient.
+    def relatedness(self, left: Sequence[Situation], right: Sequence[Situation]) -> np.ndarray:
+        """How alike the contexts of `left[i]` and `right[i]` lean among their foci's neighbours.
 
-        It is NaN where either focus has no word. Axes: (pair,).
+        The word is hidden, as its own field would favour the same neighbours in every context.
         """
-        both, pairs = [*left, *right], len(left)
-        near = self.neighbours(both)
-        words = list(map(np.union1d, near[:pairs], near[pairs:]))
-        scores, found = self.scores(both, words * 2), np.full(pairs, np.nan)
-        for pair in range(pairs):
-            if len(near[pair]) and len(near[pairs + pair]):
-                found[pair] = np.sqrt(softmax(scores[pair]) * softmax(scores[pairs + pair])).sum()
-        return found
+        both = [*left, *right]
+        near, fields = (
+            self._neighbours.of(_foci(both)),
+            self.inference.focus_fields(both, hidden=True),
+        )
+        return relatedness(near, list(self._logits(fields, [own.words for own in near])))
+
+
+def _foci(situations: Sequence[Situation]) -> list[int]:
+    return [situation.words[situation.focus] for situation in situations]
