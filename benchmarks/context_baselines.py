@@ -32,7 +32,7 @@ for pairs in map(find_benchmark, ("coinco-pairs-dev", "senses-dev")):
     for setting in product((1, 2, 4, 8, 100), (0.5, 1, 2)):
         added.mixture = Mixture(*setting)
         show(pairs.name, added.mixture, pairs.outcome("", "", added))
-    for setting in product((4, 8, 16), (0, 0.2, 0.4)):
+    for setting in product((4, 8, 16), (0.2, 0.4), (0.5, 1, 2)):
         show(pairs.name, setting, pairs.outcome("", "", RelatedNeighbours(model, *setting)))
 
 slots, corpus = find_benchmark("sp10k-dev"), corpus_of(model.stored)

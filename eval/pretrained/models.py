@@ -21,6 +21,7 @@ from eval.pretrained.readouts import Readout, choose
 from eval.pretrained.training_text import training_text
 from eval.pretrained.vocabulary import OpenVocabulary
 from funcsem.in_context import Filling, Statement, Token
+from funcsem.in_context.questions import both_sides
 from funcsem.loading import PRETRAINED
 from funcsem.model import Model
 from funcsem.vocabulary import Words
@@ -83,7 +84,7 @@ class Encoder(Pretrained):
 
     def token_relatedness(self, left: Sequence[Token], right: Sequence[Token]) -> np.ndarray:
         """As `HasTokenRelatedness`."""
-        return _paired_cosines(self.readout("coinco-pairs-dev")([*left, *right]))
+        return _paired_cosines(self.readout("coinco-pairs-dev")(both_sides(left, right)))
 
     def substitute_scores(
         self, tokens: Sequence[Token], candidates: Sequence[Sequence[str]]

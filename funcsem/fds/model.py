@@ -8,6 +8,7 @@ import numpy as np
 
 from funcsem.errors import FuncsemError
 from funcsem.in_context import ADJECTIVE, OBJECT, SLOT_TAGS, SUBJECT, Filling, Token
+from funcsem.in_context.questions import both_sides
 from funcsem.in_context.vectors import entry_of
 from funcsem.model import Situation
 from funcsem.space import Space
@@ -229,9 +230,9 @@ class FdsModel(VectorModel):
             yield fault or offer or FuncsemError(unknown)
 
     def token_relatedness(self, left: Sequence[Token], right: Sequence[Token]) -> np.ndarray:
-        """How far `left[i]` and `right[i]` favour the same substitutes, 0 to 1. Axes: (pair,)."""
-        situations = [situation for situation, _ in self._contexts.of_tokens([*left, *right])]
-        return self.senses.relatedness(situations[: len(left)], situations[len(left) :])
+        """How alike the substitutes are that `left[i]` and `right[i]` favour. Axes: (pair,)."""
+        read = self._contexts.of_tokens(both_sides(left, right))
+        return self.senses.relatedness([situation for situation, _ in read])
 
     def slot_fits(self, fillings: Sequence[Filling]) -> np.ndarray:
         """log t_c(x) / Z(x) of each of `fillings`, at the entity in its slot. Axes: (filling,)."""

@@ -1,7 +1,7 @@
-"""The words that could stand for a word in any of its senses, and how a context leans among them.
+"""The words that could stand for a word in any of its senses, and those that a context favours.
 
-Two uses of a word are related as far as their contexts favour the same neighbours. How strongly a
-context speaks, and what the word itself favours, are alike for all senses, and are left out.
+A use's sense is the mean vector of the neighbours that its context favours. For a word with one
+sense they all lie together, so any two of its uses are close.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from funcsem.space import unit_rows
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 
 # Chosen for FDS on coinco-dev and coinco-pairs-dev. They suit Word2Vec too.
 LIKENESS, FREQUENCY = 8.0, 0.4
 _NEIGHBOURS = 200  # farther ones change the scores little
 _WORDS_AT_ONCE = 256
-_LEAST_SPREAD = 1e-5  # of a context's fits; below it, they differ only by rounding
+_NOISE = 1e-5  # fits that differ by less do so by rounding
 
 
 class Near(NamedTuple):
@@ -27,15 +28,15 @@ class Near(NamedTuple):
     words: np.ndarray
     prior: np.ndarray
 
-    def leaning(self, fits: np.ndarray) -> np.ndarray:
-        """The unit vector along √prior × (1 + z), where z is `fits`, standardised under the prior.
+    def favoured(self, fits: np.ndarray, power: float) -> np.ndarray:
+        """The prior, times a `power` of how far each of `fits` is above their mean under it.
 
-        For two sets of fits with correlation r, the product of these vectors is (1 + r) / 2.
+        Only the weights' ratios count, so it does not matter how strongly a context speaks.
         """
-        centred = fits - self.prior @ fits
-        spread = np.sqrt(self.prior @ centred**2)
-        tilt = (1 + centred / spread) / np.sqrt(2) if spread > _LEAST_SPREAD else 1
-        return np.sqrt(self.prior) * tilt
+        excess = (fits - self.prior @ fits).clip(min=0)
+        return (
+            self.prior * (excess / excess.max()) ** power if excess.max() > _NOISE else self.prior
+        )
 
 
 @dataclass(frozen=True)
@@ -81,16 +82,23 @@ class Neighbours:
         return [found.get(word, none) for word in words]
 
 
-def relatedness(near: Sequence[Near], fits: Sequence[np.ndarray]) -> np.ndarray:
-    """The cosine of the `leaning` of each use in the first half to that of its pair in the second.
+def relatedness(
+    near: Sequence[Near],
+    fits: Sequence[np.ndarray],
+    vectors: Callable[[np.ndarray], np.ndarray],
+    power: float,
+) -> np.ndarray:
+    """The cosine of the sense of each use in the first half to that of its pair in the second.
 
-    `fits[i]` is how well each of `near[i]` fits the context of use i. The result is from 0 to 1,
-    or NaN where a word has no neighbours. Axes: (pair,).
+    `fits[i]` is how well each of `near[i]` fits the context of use i, and `power` is that of
+    `favoured`. The result is NaN where a word has no neighbours. Axes: (pair,).
     """
+
+    def sense(use: int) -> np.ndarray:
+        return near[use].favoured(fits[use], power) @ unit_rows(vectors(near[use].words))
+
     found = np.full(len(near) // 2, np.nan)
     for left, right in enumerate(range(len(found), len(near))):
         if len(near[left].words) and len(near[right].words):
-            _, ours, theirs = np.intersect1d(near[left].words, near[right].words, True, True)
-            first, second = (near[use].leaning(fits[use]) for use in (left, right))
-            found[left] = first[ours] @ second[theirs]
-    return found.clip(0, 1)
+            found[left] = np.dot(*unit_rows(np.array([sense(left), sense(right)])))
+    return found

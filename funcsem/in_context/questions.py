@@ -103,3 +103,10 @@ class HasStatementProbabilities(Protocol):
 
     def statement_probabilities(self, statements: Sequence[Statement]) -> np.ndarray:
         """The probability that each of `statements` is true. Axes: (statement,)."""
+
+
+def both_sides(left: Sequence[Token], right: Sequence[Token]) -> list[Token]:
+    """The tokens of `left` and then of `right`, which must pair off."""
+    if len(left) != len(right):
+        raise FuncsemError(f"Give two lists of one length, not of {len(left)} and {len(right)}.")
+    return [*left, *right]

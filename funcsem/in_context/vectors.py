@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from funcsem.in_context.neighbours import FREQUENCY, LIKENESS, Neighbours, relatedness
-from funcsem.in_context.questions import Token
+from funcsem.in_context.questions import Token, both_sides
 from funcsem.model import HasVectors, Model
 from funcsem.space import unit_rows
 from funcsem.vocabulary import UNKNOWN, Vocabulary
@@ -105,29 +105,33 @@ class AddedVectors:
 
     def token_relatedness(self, left: Sequence[Token], right: Sequence[Token]) -> np.ndarray:
         """As `HasTokenRelatedness`."""
-        mixture = self.mixture or FOR_RELATEDNESS
-        first, second = (unit_rows(self._token_vectors(side, mixture)) for side in (left, right))
+        vectors = self._token_vectors(both_sides(left, right), self.mixture or FOR_RELATEDNESS)
+        first, second = np.split(unit_rows(vectors), 2)
         are_known = first.any(axis=1) & second.any(axis=1)
         return np.where(are_known, (first * second).sum(axis=1), np.nan)
 
 
 class RelatedNeighbours(AddedVectors):
-    """Compares uses of a word as FDS does, by how their contexts lean among its neighbours.
+    """Compares uses of a word as FDS does, by the neighbours that their contexts favour.
 
     A neighbour fits a context as far as `model` relates it to the context's words. `likeness` and
-    `frequency` are those of `Neighbours`.
+    `frequency` are those of `Neighbours`, and `power` is that of `Near.favoured`.
     """
 
     def __init__(
-        self, model: Model, likeness: float = LIKENESS, frequency: float = FREQUENCY
+        self,
+        model: Model,
+        likeness: float = LIKENESS,
+        frequency: float = FREQUENCY,
+        power: float = 1,
     ) -> None:
         super().__init__(model)
-        self._related = model.related
+        self._related, self._power = model.related, power
         self._near = Neighbours(model.vocabulary, model.similarity_matrix, likeness, frequency)
 
     def token_relatedness(self, left: Sequence[Token], right: Sequence[Token]) -> np.ndarray:
         """As `HasTokenRelatedness`."""
-        tokens, uses = [*left, *right], defaultdict(list)
+        tokens, uses = both_sides(left, right), defaultdict(list)
         words = [self._target(token) for token in tokens]
         contexts = [np.array(self._context(token, FOR_RELATEDNESS.window), int) for token in tokens]
         near = self._near.of(words)
@@ -140,4 +144,5 @@ class RelatedNeighbours(AddedVectors):
             table = self._related.similarity_matrix(said, near[own[0]].words)
             for use in own:
                 fits[use] = self._weights[contexts[use]] @ table[said.searchsorted(contexts[use])]
-        return relatedness(near, fits)
+        vectors = self._related.vectors if isinstance(self._related, HasVectors) else self._vectors
+        return relatedness(near, fits, vectors, self._power)

@@ -80,32 +80,49 @@ def test_a_vector_model_compares_uses_by_their_neighbours(own, senses):
     muddy, river, loan, unknown, bare = map(Token.marked, texts)
     found = RelatedNeighbours(senses).token_relatedness([muddy] * 4, [river, loan, unknown, bare])
     assert found[0] > 0.95 and found[1] < 0.05 and np.isnan(found[2])
-    assert found[3] == pytest.approx(0.5**0.5)
+    assert found[0] > found[3] > found[1]
     pairs = own(f"{muddy},{river},4\n{muddy},{loan},0\n{bare},{loan},2\n")
     rows = evaluate(senses, pairs, methods=["default", "addition"]).rows
     assert [row["using"] == "addition" for row in rows] == [False, True]
     assert rows[0]["value"] == pytest.approx(1)
 
 
+@pytest.mark.parametrize("kind", [AddedVectors, RelatedNeighbours])
+def test_tokens_that_do_not_pair_off_are_refused(kind, senses):
+    with pytest.raises(FuncsemError, match="not of 3 and 1"):
+        kind(senses).token_relatedness([Token.marked("*bank*")] * 3, [Token.marked("*loan*")])
+
+
+def test_relatedness_of_a_worked_example():
+    # The means are 1 and 3/2, so the weights are (1/4 × 2², 0, 0) and (0, 1/4 × 1/4, 1/2 × 1/4).
+    near, vectors = (
+        Near(np.arange(3), np.array([1, 1, 2]) / 4),
+        np.array([[1, 0], [1, 0], [0, 3.0]]),
+    )
+    fits = [np.array([3.0, 1, 0]), np.array([0.0, 2, 2])]
+    assert relatedness([near] * 2, fits, vectors.__getitem__, 2) == pytest.approx([5**-0.5])
+
+
 @given(st.integers(0, 999), st.integers(3, 30), st.floats(0.1, 10), st.floats(-10, 10))
-def test_relatedness_is_a_weighted_correlation_whatever_the_scale(seed, size, scale, shift):
+def test_a_context_s_strength_and_a_word_of_one_sense_make_no_difference(seed, size, scale, shift):
     random = np.random.default_rng(seed)
-    prior, fits = random.dirichlet(np.full(size, 5)), random.normal(size=(2, size))
-    order, moments = random.permutation(size), np.cov(fits, aweights=prior)
-    near = [Near(np.arange(size), prior), Near(order, prior[order])]
-    [found] = relatedness(near, [fits[0], scale * fits[1, order] + shift])
-    assert 2 * found - 1 == pytest.approx(moments[0, 1] / np.sqrt(moments.diagonal().prod()))
+    near = [Near(np.arange(size), random.dirichlet(np.ones(size)))] * 2
+    (fits, others), vectors = random.normal(size=(2, size)), random.normal(size=(size, 4))
+    assert relatedness(near, [fits, scale * fits + shift], vectors.__getitem__, 2) == pytest.approx(
+        1
+    )
+    alike = np.tile(vectors[0], (size, 1))
+    assert relatedness(near, [fits, others], alike.__getitem__, 2) == pytest.approx(1)
 
 
-def test_words_with_no_neighbour_in_common_are_unrelated():
-    near = [Near(np.array(words), np.array([0.5, 0.5])) for words in ([0, 1], [2, 3])]
-    assert relatedness(near, [np.array([0.0, 1.0])] * 2) == [0]
-
-
-def test_each_labelled_word_has_two_pairs_in_one_sense_and_four_across():
-    pairs = find_benchmark("senses-dev").items
-    assert [pair.gold for pair in pairs] == [1, 0, 0, 0, 0, 1] * (len(pairs) // 6)
-    assert all(pair.left.lemma == pair.right.lemma and pair.left != pair.right for pair in pairs)
+def test_the_labelled_senses_give_every_two_sentences_of_a_word():
+    gold = {
+        (str(left), str(right)): gold for left, right, gold in find_benchmark("senses-dev").items
+    }
+    assert len(gold) == 6 * 178
+    assert gold["The *mouse* ate the cheese.", "The cat caught a small *mouse*."] == 1
+    assert gold["The *mouse* ate the cheese.", "She clicked the wireless *mouse*."] == 0
+    assert gold["The *wolf* howled.", "A hungry *wolf* killed the sheep."] == 1
 
 
 def test_coinco_drops_phrases_and_keeps_quotation_marks(put_data, senses):

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cosine
 from scipy.special import logit, softmax
 
 import funcsem
@@ -165,16 +166,18 @@ def test_the_context_chooses_among_a_word_s_substitutes(model):
     assert same == pytest.approx(1, abs=1e-5) and same > near > far
 
 
-def test_two_uses_are_related_as_their_contexts_agree_on_the_word_s_neighbours(model):
-    left, right = "*animal* eat grass", "*animal* hunt deer"
-    [(near, prior)] = Neighbours(model.vocabulary, model.space.matrix).of(
-        model.vocabulary.indices(["animal"]).tolist()
-    )
-    gaps = [text.replace("*animal*", "?") for text in (left, right)]
-    moments = np.cov(logit(model.truth_in_context(gaps, near)), aweights=prior)
-    expected = (1 + moments[0, 1] / np.sqrt(moments.diagonal().prod())) / 2
-    found = model.token_relatedness([Token.marked(left)], [Token.marked(right)])
-    assert found == pytest.approx([expected], abs=1e-3)
+def test_a_use_s_sense_is_the_mean_of_the_neighbours_that_fit_its_gap(model):
+    texts, found = ["*animal* eat grass", "*animal* hunt deer"], []
+    neighbours = Neighbours(model.vocabulary, model.space.matrix)
+    [(near, prior)] = neighbours.of([model.vocabulary.require("animal")])
+    for text in texts:
+        [fits] = logit(model.truth_in_context([text.replace("*animal*", "?")], near))
+        weights = prior * np.maximum(fits - np.average(fits, weights=prior), 0) ** 2
+        found.append(weights @ model.vectors(near))
+    left, right = ([Token.marked(text)] for text in texts)
+    assert model.token_relatedness(left, right) == pytest.approx([1 - cosine(*found)], abs=1e-3)
+    with pytest.raises(FuncsemError, match="not of 3 and 1"):
+        model.token_relatedness(left * 3, right)
 
 
 def test_a_slot_s_fit_is_that_of_its_situation(model):

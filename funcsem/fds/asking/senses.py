@@ -19,6 +19,8 @@ from funcsem.model import Situation
 from funcsem.space import Space
 from funcsem.vocabulary import UNKNOWN, Vocabulary
 
+_POWER = 2  # chosen on senses-dev and coinco-pairs-dev
+
 
 @dataclass
 class Senses:
@@ -89,17 +91,15 @@ class Senses:
             else:
                 yield [(vocabulary.lemmas[e].replace("+", " "), p) for e, p in found.items()]
 
-    def relatedness(self, left: Sequence[Situation], right: Sequence[Situation]) -> np.ndarray:
-        """How alike the contexts of `left[i]` and `right[i]` lean among their foci's neighbours.
+    def relatedness(self, situations: Sequence[Situation]) -> np.ndarray:
+        """The `relatedness` of each focus in the first half to that of its pair in the second.
 
         The word is hidden, as its own field would favour the same neighbours in every context.
         """
-        both = [*left, *right]
-        near, fields = (
-            self._neighbours.of(_foci(both)),
-            self.inference.focus_fields(both, hidden=True),
-        )
-        return relatedness(near, list(self._logits(fields, [own.words for own in near])))
+        near = self._neighbours.of(_foci(situations))
+        fields = self.inference.focus_fields(situations, hidden=True)
+        fits = list(self._logits(fields, [own.words for own in near]))
+        return relatedness(near, fits, self.space.units.__getitem__, _POWER)
 
 
 def _foci(situations: Sequence[Situation]) -> list[int]:
