@@ -18,7 +18,7 @@ from funcsem.vocabulary import UNKNOWN, Vocabulary
 # Chosen for FDS on coinco-dev and coinco-pairs-dev. They suit Word2Vec too.
 LIKENESS, FREQUENCY = 8.0, 0.4
 _NEIGHBOURS = 200  # farther ones change the scores little
-_WORDS_AT_ONCE = 256
+_CELLS_AT_ONCE = 1 << 24  # of similarities; a vector file may have millions of words
 _NOISE = 1e-5  # fits that differ by less do so by rounding
 
 
@@ -34,9 +34,9 @@ class Near(NamedTuple):
         Only the weights' ratios count, so it does not matter how strongly a context speaks.
         """
         excess = (fits - self.prior @ fits).clip(min=0)
-        return (
-            self.prior * (excess / excess.max()) ** power if excess.max() > _NOISE else self.prior
-        )
+        if excess.max() <= _NOISE:
+            return self.prior
+        return self.prior * (excess / excess.max()) ** power
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,18 @@ class Neighbours:
     @cached_property
     def heads(self) -> np.ndarray:
         """The last word of each lemma, as a number. Axes: (word,)."""
-        return np.unique_inverse([own.rpartition("+")[2] for own in self.vocabulary.lemmas])[1]
+        numbers: dict[str, int] = {}
+        heads = (lemma.rpartition("+")[2] for lemma in self.vocabulary.lemmas)
+        return np.array([numbers.setdefault(head, len(numbers)) for head in heads])
 
     def of(self, words: Sequence[int]) -> list[Near]:
         """For each of `words`, the likeliest others of its part of speech. UNKNOWN has none."""
         tags, heads, distinct = self._tags, self.heads, np.setdiff1d(words, UNKNOWN).astype(int)
         every, most = np.arange(len(tags)), min(_NEIGHBOURS, len(tags) - 1)
         none, found = Near(np.zeros(0, int), np.zeros(0)), {}
-        for first in range(0, len(distinct), _WORDS_AT_ONCE):
-            run = distinct[first : first + _WORDS_AT_ONCE]
+        step = max(_CELLS_AT_ONCE // len(tags), 1)
+        for first in range(0, len(distinct), step):
+            run = distinct[first : first + step]
             logs = self.likeness * self.similarities(run, every) + self.log_weights
             logs[(tags[run, None] != tags) | (heads[run, None] == heads)] = -np.inf
             for word, own in zip(run.tolist(), logs, strict=True):
