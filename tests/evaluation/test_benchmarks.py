@@ -168,7 +168,7 @@ def test_a_benchmark_from_an_entry_point(monkeypatch, tmp_path, make_model):
 
 
 @pytest.mark.parametrize(
-    "name", [n for n in BENCHMARKS if not n.startswith(("sample", "mixed", "statements"))]
+    "name", [n for n in BENCHMARKS if not n.startswith(("sample", "mixed", "statements", "senses"))]
 )
 def test_without_its_data_a_benchmark_says_where_to_get_it(name):
     with pytest.raises(FuncsemError, match="Get it from http"):
