@@ -120,10 +120,15 @@ def methods_of(benchmark: Benchmark, methods: Iterable[str]) -> list[str]:
     ]
 
 
+def methods_taken(benchmarks: Sequence[Benchmark], methods: Iterable[str]) -> list[str]:
+    """Those of `methods` that at least one of the `benchmarks` takes."""
+    return [method for method in methods if any(methods_of(each, [method]) for each in benchmarks)]
+
+
 def require_methods(benchmarks: Sequence[Benchmark], methods: Iterable[str]) -> None:
     """Raise unless each of `methods` is taken by one of the `benchmarks`."""
     for method in methods:
-        if not any(methods_of(benchmark, [method]) for benchmark in benchmarks):
+        if not methods_taken(benchmarks, [method]):
             known = {DEFAULT, ALL}.union(*(getattr(each, "methods", ()) for each in benchmarks))
             raise unknown_name("method of these benchmarks", method_name(method), known)
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from eval.benchmarks import find_benchmarks, methods_of, require_methods
+from eval.benchmarks import find_benchmarks, methods_taken, require_methods
 from eval.experiments import stages
 from eval.experiments.ablation_results import Ablation
 from eval.experiments.cells import Cell, Training, baseline_values, make_cells
@@ -57,7 +57,7 @@ class _Shared:
         scores = stored_scores(self.store / task.training.key, recipe)
         stored = {line.benchmark for line in scores}
         if unscored := [b for b in self.benchmarks if b.name not in stored]:
-            methods = [m for m in task.methods if any(methods_of(b, [m]) for b in unscored)]
+            methods = methods_taken(unscored, task.methods)
             scores |= stages.isolated(partial(score, task.path, unscored, methods), task.corpus)
             save_scores(scores, self.store / task.training.key, recipe)
         order = [benchmark.name for benchmark in self.benchmarks]

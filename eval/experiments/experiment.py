@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from eval.benchmarks import BENCHMARKS, find_benchmarks, methods_of
+from eval.benchmarks import BENCHMARKS, find_benchmarks, methods_taken
 from eval.datasets.catalogue import CORPORA
 from eval.experiments import sample
 from eval.outcome import DEFAULT
@@ -196,11 +196,10 @@ def _open(source: Source) -> Experiment:
 
 def _without_idle_methods(experiment: Experiment) -> Experiment:
     """A file's methods were chosen for its own benchmarks, so others need not take them all."""
-    found = find_benchmarks(experiment.benchmarks)
-    idle = [m for m in experiment.methods if not any(methods_of(each, [m]) for each in found)]
-    if idle:
+    taken = methods_taken(find_benchmarks(experiment.benchmarks), experiment.methods)
+    if idle := [method for method in experiment.methods if method not in taken]:
         notice(f"Left out, as no method of these benchmarks: {', '.join(idle)}.")
-    return experiment.updated({"methods": [m for m in experiment.methods if m not in idle]})
+    return experiment.updated({"methods": taken})
 
 
 def load_experiment(
